@@ -1,0 +1,41 @@
+//! Names are an open class, so a text's are proposed by their capitals rather than listed.
+
+use std::ops::Range;
+
+use super::words::{CAPITALS, FREQUENCY};
+use super::{Match, Matcher, Source, Text};
+use crate::text::is_informative_capital;
+
+const LONGEST_NAME: usize = 5;
+
+impl Matcher<'_> {
+    /// Proposes each run of two or more words that have capitals which nothing else explains.
+    pub(super) fn names(&self, text: &Text, starts: Range<usize>, mut each: impl FnMut(Match)) {
+        let belongs = |at: usize| {
+            text.tokens.get(at).is_some_and(|token| token.capitalised) && {
+                let word = &text.source[text.tokens[at].span()];
+                let profile = self.stems.profile(text.stems[at]);
+                let is_function_word = profile[FREQUENCY].get() > -0.5
+                    && (profile[CAPITALS].get() < 1.0 || word.len() == 1);
+                let is_shouted = word.len() > 4 && !word.contains(char::is_lowercase);
+                let is_usually_small =
+                    profile[CAPITALS].get() < 0.2 && profile[FREQUENCY].get() > -4.0;
+                let is_pronoun = word.starts_with("I'") || word.starts_with("I’");
+                !(is_function_word || is_shouted || is_pronoun)
+                    && (!is_usually_small || is_informative_capital(text.source, text.tokens, at))
+            }
+        };
+        for start in starts.filter(|&at| text.tokens[at].capitalised) {
+            if text.tokens.get(start + 1).is_some_and(|next| next.capitalised)
+                && belongs(start)
+                && !belongs(start.wrapping_sub(1))
+            {
+                let end =
+                    (start + 1..=start + LONGEST_NAME).find(|&at| !belongs(at)).unwrap_or(start);
+                if end > start + 1 {
+                    each(Match { source: Source::Name, extent: start..end, gap: end..end });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Counting, the n-gram table, and predictability.
+//!
+//! An n-gram is the pair of its prefix and its suffix, each one word shorter. So counting n-grams
+//! is counting neighbouring pairs, and finding them is looking pairs up, one length at a time.
+
+mod frames;
+mod lattice;
+mod pairs;
+mod predictability;
+mod spool;
+mod table;
+mod tally;
+
+pub use frames::Frames;
+pub use lattice::{Lattice, blocks};
+pub use pairs::{PairMap, pair, unpair};
+pub use predictability::{Bits, Predictability, log2};
+pub use spool::{Block, Budget, Spool};
+pub use table::{LONGEST, Node, Table};
+pub use tally::{Counts, Sink, Tally};

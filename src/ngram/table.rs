@@ -1,0 +1,201 @@
+//! Every n-gram at the threshold, with its count.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Counts, PairMap, Sink, pair, unpair};
+use crate::text::{BREAK, FIRST_WORD, WordId, is_known};
+
+/// An n-gram's number. Words come first, under their own ids, and then each length in turn.
+pub type Node = u32;
+
+/// The most words that a unit may have.
+pub const LONGEST: usize = 20;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Table {
+    /// The corpus's size in words.
+    pub total: u64,
+    /// The n-grams of length `n` are the nodes from `starts[n - 1]` to `starts[n]`.
+    pub starts: Vec<Node>,
+    /// Each node's prefix and suffix, in ascending order within a length. A word has neither.
+    pub halves: Vec<(Node, Node)>,
+    pub counts: Vec<u64>,
+    #[serde(skip)]
+    maps: [OnceLock<PairMap>; LONGEST],
+}
+
+impl Table {
+    /// A table of words only. `counts` is indexed by word id.
+    pub fn of_words(counts: Vec<u64>, total: u64) -> Self {
+        let starts = vec![FIRST_WORD, counts.len() as Node];
+        Self::of_columns(total, starts, vec![(0, 0); counts.len()], counts)
+    }
+
+    pub fn of_columns(
+        total: u64,
+        starts: Vec<Node>,
+        halves: Vec<(Node, Node)>,
+        counts: Vec<u64>,
+    ) -> Self {
+        Self { total, starts, halves, counts, maps: Default::default() }
+    }
+
+    /// Adds the next length, from the counts of the keys that `emit_pairs` gave.
+    pub fn extend(&mut self, ngrams: &Counts) {
+        self.halves.extend(ngrams.iter().map(|&(key, _)| unpair(key)));
+        self.counts.extend(ngrams.iter().map(|&(_, count)| count));
+        self.starts
+            .push(Node::try_from(self.counts.len()).expect("the threshold bounds the table"));
+    }
+
+    /// The number of nodes, the two reserved ones included.
+    pub fn size(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// The length of the longest n-grams.
+    pub fn depth(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn level(&self, length: usize) -> Range<Node> {
+        self.starts[length - 1]..self.starts[length]
+    }
+
+    /// The n-grams of two or more words.
+    pub fn multiword(&self) -> Range<Node> {
+        self.starts[1]..self.size() as Node
+    }
+
+    #[inline]
+    pub fn length(&self, node: Node) -> usize {
+        self.starts.iter().take_while(|&&start| start <= node).count()
+    }
+
+    #[inline]
+    pub fn count(&self, node: Node) -> u64 {
+        self.counts[node as usize]
+    }
+
+    /// The node without its last `words` words.
+    #[inline]
+    pub fn drop_last(&self, node: Node, words: usize) -> Node {
+        (0..words).fold(node, |node, _| self.halves[node as usize].0)
+    }
+
+    #[inline]
+    pub fn drop_first(&self, node: Node, words: usize) -> Node {
+        (0..words).fold(node, |node, _| self.halves[node as usize].1)
+    }
+
+    /// The first `at` words of a node of `length` words, and the rest.
+    #[inline]
+    pub fn split(&self, node: Node, length: usize, at: usize) -> (Node, Node) {
+        (self.drop_last(node, length - at), self.drop_first(node, at))
+    }
+
+    /// Pointwise mutual information, in bits, at the place where the n-gram is most easily broken.
+    pub fn cohesion(&self, node: Node, length: usize) -> f32 {
+        let apart = (1..length).map(|at| self.split(node, length, at));
+        let apart = apart.map(|(left, right)| self.count(left) as f32 * self.count(right) as f32);
+        (self.count(node) as f32 * self.total as f32 / apart.fold(0.0, f32::max)).log2()
+    }
+
+    pub fn words(&self, mut node: Node) -> impl ExactSizeIterator<Item = WordId> {
+        (0..self.length(node)).rev().map(move |following| {
+            let word = self.drop_last(node, following);
+            node = self.halves[node as usize].1;
+            word
+        })
+    }
+
+    /// Finds the n-grams of one length by their halves. It is built on first use.
+    pub fn map(&self, length: usize) -> &PairMap {
+        self.maps[length - 1].get_or_init(|| {
+            let level = self.level(length);
+            let halves = &self.halves[level.start as usize..level.end as usize];
+            PairMap::numbering(halves.iter().map(|&(left, right)| pair(left, right)), level.start)
+        })
+    }
+
+    pub fn find(&self, words: &[WordId]) -> Option<Node> {
+        let mut nodes = [BREAK; LONGEST];
+        nodes[..self.depth()].get_mut(..words.len())?.copy_from_slice(words);
+        for length in 2..=words.len() {
+            for at in 0..=words.len() - length {
+                nodes[at] = self.map(length).get(pair(nodes[at], nodes[at + 1]));
+            }
+        }
+        Some(nodes[0]).filter(|&node| is_known(node))
+    }
+
+    /// Emits the n-grams one word longer than those that `nodes` lists in text order.
+    pub fn emit_pairs(nodes: &[Node], sink: &mut Sink) {
+        for_pairs(nodes, |keys| keys.iter().for_each(|&key| sink.add(key)), 0);
+    }
+
+    /// Turns a text's n-grams of `length - 1` words into those of `length` words. Those without a
+    /// neighbour can grow no further, so the text shrinks fast.
+    pub fn lengthen(&self, nodes: &[Node], length: usize) -> Vec<Node> {
+        let map = self.map(length);
+        let mut longer = vec![BREAK; nodes.len() + 2];
+        let (mut end, mut run) = (0, 0);
+        let find = |keys: &mut [u64]| {
+            map.get_all(keys);
+            for &node in &*keys {
+                let is_found = usize::from(node != 0);
+                longer[end] = node as Node;
+                end = end + usize::from(is_found + run / 2 > 0)
+                    - usize::from(is_found == 0 && run == 1);
+                run = (run + 1) * is_found;
+            }
+        };
+        for_pairs(nodes, find, 1);
+        longer.truncate(end);
+        longer.shrink_to_fit();
+        longer
+    }
+
+    /// The nodes that `keep` accepts, with the shorter ones that they are made of, and the old
+    /// number of each. Words keep their ids.
+    pub fn select(&self, keep: impl Fn(Node) -> bool) -> (Self, Vec<Node>) {
+        let mut kept: Vec<_> =
+            (0..self.size() as Node).map(|n| n < self.starts[1] || keep(n)).collect();
+        for node in self.multiword().rev() {
+            if kept[node as usize] {
+                let (prefix, suffix) = self.halves[node as usize];
+                (kept[prefix as usize], kept[suffix as usize]) = (true, true);
+            }
+        }
+        let old: Vec<Node> = (0..self.size() as Node).filter(|&node| kept[node as usize]).collect();
+        let mut new = vec![0; self.size()];
+        old.iter().zip(0..).for_each(|(&old, number)| new[old as usize] = number);
+        let halves = old.iter().map(|&node| self.halves[node as usize]);
+        let halves =
+            halves.map(|(left, right)| (new[left as usize], new[right as usize])).collect();
+        let starts =
+            self.starts.iter().map(|&start| old.partition_point(|&node| node < start) as Node);
+        let counts = old.iter().map(|&node| self.count(node)).collect();
+        (Self::of_columns(self.total, starts.collect(), halves, counts), old)
+    }
+}
+
+const BATCH: usize = 512;
+
+/// Gives the keys of neighbouring known nodes in batches, gathered without branches. With `ends`
+/// at 1, a key that is in no map follows each run of them.
+#[inline]
+fn for_pairs(nodes: &[Node], mut each: impl FnMut(&mut [u64]), ends: usize) {
+    let mut keys = [0; BATCH];
+    for start in (0..nodes.len()).step_by(BATCH) {
+        let mut length = 0;
+        for two in nodes[start..nodes.len().min(start + BATCH + 1)].windows(2) {
+            keys[length % BATCH] = pair(two[0], two[1]);
+            length += usize::from(is_known(two[0])) & (usize::from(is_known(two[1])) | ends);
+        }
+        each(&mut keys[..length]);
+    }
+}

@@ -1,0 +1,187 @@
+//! The readable text of HTML, with the way back to the markup.
+
+use std::ops::Range;
+
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer, naive_next_state};
+
+/// Elements that no phrase crosses. Unknown elements are inline, as in a browser.
+const BLOCKS: &str = "address article aside blockquote body button caption center dd details \
+    dialog dir div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header \
+    hgroup hr html iframe legend li main menu nav ol optgroup option p pre section select summary \
+    svg table tbody td textarea tfoot th thead title tr ul";
+/// Elements whose content is not part of the running text.
+const HIDDEN: &str = "script style title template noscript iframe textarea svg rt rp";
+
+/// Where each stretch of the extracted text came from.
+#[derive(Default)]
+pub struct SourceMap(Vec<Piece>);
+
+struct Piece {
+    text: Range<u32>,
+    source: Range<u32>,
+    verbatim: bool,
+}
+
+impl SourceMap {
+    /// The markup that holds a non-empty range of the text. An entity is taken whole.
+    pub fn source_of(&self, text: Range<usize>) -> Range<usize> {
+        let (start, end) = (text.start as u32, text.end as u32);
+        let holder = |at: u32| &self.0[self.0.partition_point(|piece| piece.text.end <= at)];
+        let (first, last) = (holder(start), holder(end - 1));
+        let start = first.source.start + if first.verbatim { start - first.text.start } else { 0 };
+        let end = last.source.end - if last.verbatim { last.text.end - end } else { 0 };
+        start as usize..end as usize
+    }
+}
+
+enum Event {
+    Open { name: Box<[u8]>, start: usize },
+    Opened { self_closing: bool, end: usize },
+    Close { name: Box<[u8]>, span: Range<usize> },
+    Other(Range<usize>),
+}
+
+/// Extracts the text, with a blank line wherever a block starts or ends. It builds no tree, so
+/// nesting costs nothing.
+pub fn extract(html: &str) -> (String, SourceMap) {
+    let emitter = CallbackEmitter::new(|event: CallbackEvent, span: Span<usize>| match event {
+        CallbackEvent::OpenStartTag { name } => {
+            Some(Event::Open { name: name.into(), start: span.start })
+        }
+        CallbackEvent::CloseStartTag { self_closing } => {
+            Some(Event::Opened { self_closing, end: span.end })
+        }
+        CallbackEvent::EndTag { name } => {
+            Some(Event::Close { name: name.into(), span: span.start..span.end })
+        }
+        CallbackEvent::Comment { .. }
+        | CallbackEvent::Doctype { .. }
+        | CallbackEvent::ProcessingInstruction { .. } => Some(Event::Other(span.start..span.end)),
+        _ => None,
+    });
+    let mut tokenizer = Tokenizer::new_with_emitter(html, emitter);
+    let mut page = Page { html, ..Page::default() };
+    let mut opening = None;
+    while let Some(Ok(event)) = tokenizer.next() {
+        match event {
+            Event::Open { name, start } => opening = Some((name, start)),
+            Event::Opened { self_closing, end } => {
+                let Some((name, start)) = opening.take() else { continue };
+                page.tag(&name, start..end, true);
+                // EPUB's XHTML may hold <script/> or <title/>, which open nothing.
+                if self_closing {
+                    page.close(&name);
+                } else if let Some(state) = naive_next_state(&name) {
+                    tokenizer.set_state(state);
+                }
+            }
+            Event::Close { name, span } => page.tag(&name, span, false),
+            Event::Other(span) => page.skip(span),
+        }
+    }
+    let end = opening.map_or(html.len(), |(_, unfinished)| unfinished);
+    page.skip(end..end);
+    (page.text, page.map)
+}
+
+#[derive(Default)]
+struct Page<'a> {
+    html: &'a str,
+    read: usize,
+    text: String,
+    map: SourceMap,
+    hidden_by: Option<Box<[u8]>>,
+    preformatted: bool,
+}
+
+impl Page<'_> {
+    fn tag(&mut self, name: &[u8], span: Range<usize>, opens: bool) {
+        static SETS: std::sync::LazyLock<[foldhash::HashSet<&[u8]>; 2]> =
+            std::sync::LazyLock::new(|| {
+                [BLOCKS, HIDDEN].map(|names| names.split(' ').map(str::as_bytes).collect())
+            });
+        let [blocks, hidden] = &*SETS;
+        self.skip(span.clone());
+        if !opens {
+            self.close(name);
+        }
+        if self.hidden_by.is_some() {
+            return;
+        }
+        if blocks.contains(name) && !self.text.ends_with("\n\n") {
+            self.append("\n\n", span, false);
+        } else if name == b"br" {
+            self.append(" \n", span, false);
+        }
+        if name == b"pre" {
+            self.preformatted = opens;
+        }
+        if opens && hidden.contains(name) {
+            self.hidden_by = Some(name.into());
+        }
+    }
+
+    fn close(&mut self, name: &[u8]) {
+        // The end tags of ruby's readings are optional.
+        self.hidden_by.take_if(|hider| **hider == *name || name == b"ruby" && hider[0] == b'r');
+    }
+
+    /// Takes the text up to `markup`, and passes over that.
+    fn skip(&mut self, markup: Range<usize>) {
+        let boundary =
+            |at: usize| (at.min(self.html.len())..).find(|&at| self.html.is_char_boundary(at));
+        let [start, end] = [markup.start, markup.end].map(|at| boundary(at).unwrap_or(at));
+        let mut at = self.read;
+        while at < start && self.hidden_by.is_none() {
+            let rest = &self.html[at..start];
+            let length = match rest.find('&') {
+                Some(0) => self.entity(at, rest),
+                found => self.verbatim(at, found.unwrap_or(rest.len())),
+            };
+            at += length;
+        }
+        self.read = self.read.max(end);
+    }
+
+    fn verbatim(&mut self, at: usize, length: usize) -> usize {
+        let source = &self.html[at..at + length];
+        // Blank lines in markup mean nothing. One line end is kept, since it parts no Chinese word.
+        if self.preformatted || !source.contains(['\n', '\r']) {
+            self.append(source, at..at + length, true);
+        } else {
+            let mut last = b' ';
+            let keep_first = |byte: u8| {
+                let wraps =
+                    matches!(byte, b'\n' | b'\r') && last >= 0x80 || byte == b'\n' && last == b'\r';
+                last = if matches!(byte, b'\n' | b'\r') && !wraps { b' ' } else { byte };
+                last
+            };
+            let text: Vec<u8> = source.bytes().map(keep_first).collect();
+            self.append(&String::from_utf8_lossy(&text), at..at + length, true);
+        }
+        length
+    }
+
+    fn entity(&mut self, at: usize, rest: &str) -> usize {
+        let name =
+            rest[1..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'#').count();
+        let length = 1 + name + usize::from(rest[1 + name..].starts_with(';'));
+        let decoded = htmlize::unescape(&rest[..length]);
+        // "&nbspcourse" is an entity without its semicolon, and then letters.
+        let same = |(a, b): &(u8, u8)| a == b && a.is_ascii_alphanumeric();
+        let tail = decoded.bytes().skip(1).rev().zip(rest[..length].bytes().rev());
+        let tail = tail.take_while(same).count();
+        let (decoded, length) = (&decoded[..decoded.len() - tail], length - tail);
+        let verbatim = decoded == &rest[..length];
+        self.append(decoded, at..at + length, verbatim);
+        length
+    }
+
+    fn append(&mut self, text: &str, source: Range<usize>, verbatim: bool) {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        let source = source.start as u32..source.end as u32;
+        self.map.0.push(Piece { text: start..self.text.len() as u32, source, verbatim });
+    }
+}

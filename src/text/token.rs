@@ -1,0 +1,82 @@
+//! What the tokenizer produces.
+
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The part that a token can play in a phrase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    /// A number or an address: it fills a word's place, but is part of no phrase.
+    Literal,
+    Punctuation,
+    /// An empty token after each sentence.
+    End,
+}
+
+/// A hash of a folded word, so that matching handles no strings. Keys are never stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn of(folded: &str) -> Self {
+        let mut padded = [0; 16];
+        match padded.get_mut(..folded.len()) {
+            Some(head) => {
+                head.copy_from_slice(folded.as_bytes());
+                Self::of_padded(u128::from_le_bytes(padded))
+            }
+            None => Self(xxh3_64(folded.as_bytes())),
+        }
+    }
+
+    /// The key of a word of up to 16 bytes, followed by zeros.
+    #[inline]
+    pub(super) fn of_padded(bytes: u128) -> Self {
+        Self(xxh3_64(&bytes.to_le_bytes()))
+    }
+}
+
+/// A piece of a text, by its byte offsets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub key: Key,
+    pub start: u32,
+    pub end: u32,
+    pub kind: Kind,
+    pub capitalised: bool,
+}
+
+impl Token {
+    pub(super) fn new(kind: Kind, span: Range<usize>) -> Self {
+        let (start, end) = (span.start as u32, span.end as u32);
+        Self { key: Key::default(), start, end, kind, capitalised: false }
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.kind == Kind::Word
+    }
+}
+
+/// The positions of each sentence's tokens, without its `End`.
+pub fn sentences(tokens: &[Token]) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    let ends = tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::End);
+    ends.map(move |(end, _)| std::mem::replace(&mut start, end + 1)..end)
+}
+
+/// Whether the token at `at` has a capital that its place does not explain, as a name's has.
+#[inline]
+pub fn is_informative_capital(text: &str, tokens: &[Token], at: usize) -> bool {
+    let continues = |before: &Token| match before.kind {
+        Kind::Word | Kind::Literal => true,
+        Kind::Punctuation => &text[before.span()] == ",",
+        Kind::End => false,
+    };
+    tokens[at].capitalised && at > 0 && continues(&tokens[at - 1])
+}
