@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub type Stream<'a> = BufReader<Box<dyn Read + 'a>>;
 
-fn buffered<'a>(input: impl Read + 'a) -> Stream<'a> {
+pub fn buffered<'a>(input: impl Read + 'a) -> Stream<'a> {
     BufReader::with_capacity(1 << 16, Box::new(input))
 }
 
@@ -28,6 +28,18 @@ pub fn decompress<'a>(input: impl Read + 'a) -> Result<Stream<'a>> {
         _ => input,
     })
 }
+
+/// The error of an input that expands past a limit.
+#[derive(Debug)]
+pub struct TooLarge(pub u64);
+
+impl std::fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "it expands past the limit of {} bytes; split it", self.0)
+    }
+}
+
+impl std::error::Error for TooLarge {}
 
 /// A byte-order mark decides the encoding, then `encoding`. UTF-8 is left for `to_text` to check.
 pub fn transcode<'a>(input: Stream<'a>, encoding: Option<&'static Encoding>) -> Result<Stream<'a>> {
@@ -84,6 +96,11 @@ pub fn open_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<Str
 pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
     whole_text(open_text(path, encoding)?)
         .with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// An uploaded list.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    whole_text(transcode(buffered(bytes), None)?)
 }
 
 pub fn whole_text(mut input: impl Read) -> Result<String> {

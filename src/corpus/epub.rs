@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use foldhash::HashMap;
 use rbook::Epub;
 
+use super::TooLarge;
 use super::reader::Documents;
 use crate::text::html;
 
@@ -32,7 +33,7 @@ pub fn read(bytes: Vec<u8>, limit: u64, out: &mut Documents) -> Result<()> {
             let markup = file.read_str().context(DAMAGED)?;
             // The reading order may name one file many times.
             expanded += markup.len() as u64;
-            ensure!(expanded <= limit, "it expands past the limit of {limit} bytes");
+            ensure!(expanded <= limit, TooLarge(limit));
             if let Some(title) = titles.get(file.id()) {
                 out.chapter = Some(title.split_whitespace().collect::<Vec<_>>().join(" "));
             }
@@ -53,7 +54,7 @@ fn check_size(bytes: &[u8], limit: u64) -> Result<()> {
             declared if declared > room => declared,
             _ => std::io::copy(&mut file.take(room + 1), &mut std::io::sink()).context(DAMAGED)?,
         };
-        ensure!(size <= room, "it expands past the limit of {limit} bytes");
+        ensure!(size <= room, TooLarge(limit));
         room -= size;
     }
     Ok(())

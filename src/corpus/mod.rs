@@ -20,7 +20,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use walkdir::WalkDir;
 
-pub use decode::{open_text, parse_encoding, read_text, whole_text};
+pub use decode::{TooLarge, decode, open_text, parse_encoding, read_text, whole_text};
 pub use format::Format;
 pub use passage::{Layout, Passage};
 pub use reader::{ReadOptions, read};

@@ -12,6 +12,7 @@ pub struct Passage {
     pub layout: Layout,
     /// The file's name, or the record's `id`.
     pub document: Arc<str>,
+    pub starts_file: bool,
     pub starts_document: bool,
     /// The title of the chapter that starts here, which may be empty.
     pub chapter: Option<String>,
@@ -32,6 +33,7 @@ impl Passage {
             text: text.into(),
             layout,
             document: "".into(),
+            starts_file: true,
             starts_document: true,
             chapter: None,
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 
-use super::decode::{decompress, parse_encoding, to_text, transcode};
+use super::decode::{TooLarge, decompress, parse_encoding, to_text, transcode};
 use super::gutenberg::Boilerplate;
 use super::plain::{Cut, pieces};
 use super::{Format, Layout, Passage, conllu, epub, jsonl, subtitles};
@@ -61,6 +61,9 @@ fn read_into(
 ) -> Result<()> {
     let limit = options.limit.unwrap_or(WHOLE_FILE_LIMIT);
     let mut input = decompress(input)?;
+    if options.limit.is_some() {
+        input = super::decode::buffered(std::io::Cursor::new(whole(input, limit)?));
+    }
     let format = options.format.or(Format::of_bytes(input.fill_buf()?)?).or(Format::of_name(name));
     if format == Some(Format::Epub) {
         return epub::read(whole(input, limit)?, limit, out);
@@ -89,7 +92,7 @@ fn read_into(
 fn whole(input: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= limit, "it expands past the limit of {limit} bytes; split it");
+    ensure!(bytes.len() as u64 <= limit, TooLarge(limit));
     Ok(bytes)
 }
 
@@ -120,6 +123,7 @@ pub(super) struct Documents<'a> {
     sink: &'a mut dyn FnMut(Passage) -> Result<()>,
     tokenized: bool,
     name: Arc<str>,
+    starts_file: bool,
     is_new: bool,
     boilerplate: Boilerplate,
     pub chapter: Option<String>,
@@ -128,7 +132,15 @@ pub(super) struct Documents<'a> {
 impl<'a> Documents<'a> {
     fn new(name: &str, tokenized: bool, sink: &'a mut dyn FnMut(Passage) -> Result<()>) -> Self {
         let boilerplate = Boilerplate::default();
-        Self { sink, tokenized, name: name.into(), is_new: true, boilerplate, chapter: None }
+        Self {
+            sink,
+            tokenized,
+            name: name.into(),
+            starts_file: true,
+            is_new: true,
+            boilerplate,
+            chapter: None,
+        }
     }
 
     pub fn start(&mut self, name: &str) -> Result<()> {
@@ -161,6 +173,7 @@ impl<'a> Documents<'a> {
         }
         let (document, chapter) = (self.name.clone(), self.chapter.take());
         let starts_document = std::mem::take(&mut self.is_new);
-        (self.sink)(Passage { text, layout, document, starts_document, chapter })
+        let starts_file = std::mem::take(&mut self.starts_file);
+        (self.sink)(Passage { text, layout, document, starts_file, starts_document, chapter })
     }
 }

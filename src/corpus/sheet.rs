@@ -50,7 +50,11 @@ impl Sheet {
         if self.header.is_empty() {
             return Some(position);
         }
-        names.iter().find_map(|name| self.header.iter().position(|cell| cell == name))
+        names.iter().find_map(|name| self.named(name))
+    }
+
+    pub fn named(&self, name: &str) -> Option<usize> {
+        self.header.iter().position(|cell| cell == name)
     }
 }
 

@@ -86,21 +86,22 @@ impl Decomposition {
         }
         Self { splits, counts }
     }
+}
 
-    /// Calls `each` with the final segments that an initial one is broken into.
-    pub fn apply(&self, table: &Table, segment: Segment, each: &mut impl FnMut(Segment)) {
-        let Segment { start, length, node } = segment;
-        match usize::from(self.splits[node as usize]) {
-            0 => each(segment),
-            at => {
-                let (left, right) = table.split(node, length, at);
-                self.apply(table, Segment { start, length: at, node: left }, each);
-                self.apply(
-                    table,
-                    Segment { start: start + at, length: length - at, node: right },
-                    each,
-                );
-            }
+/// Calls `each` with the final segments that an initial one is broken into.
+pub fn decompose(table: &Table, splits: &[u8], segment: Segment, each: &mut impl FnMut(Segment)) {
+    let Segment { start, length, node } = segment;
+    match usize::from(splits[node as usize]) {
+        0 => each(segment),
+        at => {
+            let (left, right) = table.split(node, length, at);
+            decompose(table, splits, Segment { start, length: at, node: left }, each);
+            decompose(
+                table,
+                splits,
+                Segment { start: start + at, length: length - at, node: right },
+                each,
+            );
         }
     }
 }

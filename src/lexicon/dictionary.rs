@@ -24,6 +24,11 @@ pub const PHRASE_COLUMNS: [&str; 7] =
 const GLOSS_COLUMNS: [&str; 5] = ["gloss", "definition", "meaning", "translation", "back"];
 
 impl Dictionary {
+    /// The number of distinct phrases.
+    pub fn phrases(&self) -> usize {
+        self.entries.iter().map(|(phrase, _)| phrase).collect::<foldhash::HashSet<_>>().len()
+    }
+
     /// Reads WordNet's database folder, a wiktextract file, or a table of phrases and glosses.
     pub fn read(
         path: &Path,

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::text::{Vocabulary, WordId};
 
@@ -42,7 +41,7 @@ impl Index {
         entries: impl Iterator<Item = impl Iterator<Item = WordId>>,
     ) -> Self {
         let mut alphabetical: Vec<WordId> = vocabulary.ids().collect();
-        alphabetical.par_sort_unstable_by_key(|&word| vocabulary.word(word));
+        alphabetical.sort_unstable_by_key(|&word| vocabulary.word(word));
         let mut places = vec![0; vocabulary.size()];
         alphabetical.iter().zip(0..).for_each(|(&word, place)| places[word as usize] = place);
 

@@ -3,6 +3,7 @@
 //! An n-gram is the pair of its prefix and its suffix, each one word shorter. So counting n-grams
 //! is counting neighbouring pairs, and finding them is looking pairs up, one length at a time.
 
+mod association;
 mod frames;
 mod lattice;
 mod pairs;
@@ -11,6 +12,7 @@ mod spool;
 mod table;
 mod tally;
 
+pub use association::{Association, permutation_entropy};
 pub use frames::Frames;
 pub use lattice::{Lattice, blocks};
 pub use pairs::{PairMap, pair, unpair};

@@ -12,14 +12,17 @@ use bytemuck::Pod;
 
 /// The room that all spools of one job share.
 pub struct Budget {
+    /// All the memory that the job may use.
+    pub total: u64,
     room: AtomicU64,
     folder: PathBuf,
     spilled: AtomicU64,
 }
 
 impl Budget {
-    pub fn new(bytes: u64, folder: PathBuf) -> Arc<Self> {
-        Arc::new(Self { room: bytes.into(), folder, spilled: 0.into() })
+    /// Spools get half of `total`. The rest is for the vocabulary, the table and the counters.
+    pub fn new(total: u64, folder: PathBuf) -> Arc<Self> {
+        Arc::new(Self { total, room: (total / 2).into(), folder, spilled: 0.into() })
     }
 
     /// The bytes written to temporary files so far.

@@ -121,6 +121,10 @@ impl Table {
         })
     }
 
+    pub fn build_maps(&self) {
+        (2..=self.depth()).for_each(|length| _ = self.map(length));
+    }
+
     pub fn find(&self, words: &[WordId]) -> Option<Node> {
         let mut nodes = [BREAK; LONGEST];
         nodes[..self.depth()].get_mut(..words.len())?.copy_from_slice(words);

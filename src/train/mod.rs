@@ -1,2 +1,197 @@
-pub mod reading;
-pub mod shards;
+//! The trainer's stages, in order.
+
+mod examples;
+mod local;
+mod progress;
+mod reading;
+mod shards;
+pub mod spark;
+
+use anyhow::{Result, ensure};
+
+pub use examples::Sample;
+pub use local::Local;
+pub use progress::Progress;
+pub use reading::Words;
+
+use crate::lexicon::chunks::{Chunks, NO_CHUNK};
+use crate::lexicon::decomposition::{Decomposition, Entry};
+use crate::lexicon::phrases::ranker::Ranker;
+use crate::lexicon::phrases::{Learner, Statistics, StemId, Stems, Usage};
+use crate::model::{Contents, Settings};
+use crate::ngram::{Bits, Counts, Frames, Predictability, Table};
+use crate::text::{Language, Stemmer, Vocabulary};
+
+/// The threshold is once in this many words, and at least `LOWEST_THRESHOLD`.
+const WORDS_PER_COUNT: u64 = 10_000_000;
+const LOWEST_THRESHOLD: u64 = 5;
+/// How many stages `train` begins.
+pub const STAGES: usize = 6;
+
+/// All that a model depends on besides its corpus.
+pub struct Options {
+    pub language: Language,
+    pub min_count: Option<u64>,
+    pub max_words: usize,
+    /// Folded forms with their lemmas.
+    pub lemmas: Vec<(String, String)>,
+}
+
+impl Options {
+    pub fn new(language: Language) -> Self {
+        Self { language, min_count: None, max_words: 10, lemmas: Vec::new() }
+    }
+}
+
+/// The passes over a corpus. Each is a map over its shards and a sum by key, so one machine or
+/// many can run them.
+pub trait Passes {
+    /// The words' counts. Words rarer than `threshold` may be counted as one.
+    fn words(&mut self, threshold: u64) -> Result<&Words>;
+    /// Fixes the ids that the other passes use.
+    fn keep(&mut self, vocabulary: &Vocabulary) -> Result<()>;
+    /// The n-grams one word longer than the table's longest.
+    fn ngrams(&mut self, table: &Table, threshold: u64) -> Result<Counts>;
+    /// The counters of `Usage`, and after them those of the frames.
+    fn uses(&mut self, table: &Table, frames: &Frames) -> Result<Vec<u64>>;
+    /// How often each node is a segment.
+    fn segments(&mut self, table: &Table, gains: &[Bits]) -> Result<Vec<u64>>;
+    /// How often each stem comes before another that ends its clause.
+    fn brackets(&mut self, stem_of: &[StemId], threshold: u64) -> Result<Counts>;
+    /// The number of shards. It is the last call.
+    fn finish(&mut self) -> usize;
+}
+
+pub fn train(passes: &mut dyn Passes, options: &Options, progress: &Progress) -> Result<Contents> {
+    let survey = Survey::take(passes, options, progress)?;
+    progress.begin("Ranking phrases");
+    Ok(survey.contents(options, Ranker::shipped()))
+}
+
+/// What the passes and the two decompositions found.
+#[derive(Clone)]
+pub struct Survey {
+    vocabulary: Vocabulary,
+    table: Table,
+    threshold: u64,
+    shards: usize,
+    frames: Vec<u64>,
+    gains: Vec<Bits>,
+    usage: Usage,
+    initial: Vec<u64>,
+    paper: Decomposition,
+    chunks: Chunks,
+    stems: Stems,
+    brackets: Counts,
+}
+
+impl Survey {
+    pub fn take(passes: &mut dyn Passes, options: &Options, progress: &Progress) -> Result<Self> {
+        progress.begin("Reading");
+        let words = passes.words(options.min_count.unwrap_or(LOWEST_THRESHOLD))?;
+        let total = words.total();
+        ensure!(total > 0, "the corpus is empty: it has no words");
+        let threshold =
+            options.min_count.unwrap_or((total / WORDS_PER_COUNT).max(LOWEST_THRESHOLD));
+        let Words { vocabulary, counts } = words.select(threshold);
+        passes.keep(&vocabulary)?;
+
+        progress.begin("Counting n-grams");
+        let mut table = Table::of_words(counts, total);
+        while table.depth() < options.max_words {
+            let ngrams = passes.ngrams(&table, threshold)?;
+            if ngrams.is_empty() {
+                break;
+            }
+            table.extend(&ngrams);
+        }
+
+        progress.begin("Counting skip-grams");
+        let stemmer = Stemmer::new(&options.language, &options.lemmas);
+        let (frames, stems) =
+            rayon::join(|| Frames::new(&table), || Stems::new(&vocabulary, &stemmer));
+        let mut usage = passes.uses(&table, &frames)?;
+        let frames = { frames }.by_slot(&usage.split_off(Usage::COLUMNS * table.size()));
+        let separates = options.language.separates_verbs();
+        let brackets =
+            if separates { passes.brackets(&stems.of_word, threshold)? } else { Counts::new() };
+
+        progress.begin("Segmenting");
+        let predictability = Predictability::new(&table, &frames);
+        let initial = passes.segments(&table, &predictability.gains)?;
+        let shards = passes.finish();
+
+        progress.begin("Decomposing the lexicon");
+        let (paper, chunks) = rayon::join(
+            || {
+                Decomposition::new(
+                    &table,
+                    &predictability,
+                    &initial,
+                    threshold,
+                    Entry::outweighs_its_parts,
+                )
+            },
+            || Chunks::new(&table, &predictability, &initial, threshold),
+        );
+        ensure!(
+            table.multiword().any(|node| paper.splits[node as usize] == 0),
+            "the corpus is too small: no unit occurs {threshold} times in its {total} words; add text, or lower --min-count"
+        );
+        let (gains, usage) = (predictability.gains, Usage(usage));
+        Ok(Self {
+            vocabulary,
+            table,
+            threshold,
+            shards,
+            frames,
+            gains,
+            usage,
+            initial,
+            paper,
+            chunks,
+            stems,
+            brackets,
+        })
+    }
+
+    /// Lends out the learner of phrases.
+    pub fn learn<T>(&self, options: &Options, with: impl FnOnce(Learner) -> T) -> T {
+        let Self { vocabulary, table, frames, gains, usage, brackets, .. } = self;
+        let (threshold, shards) = (self.threshold, self.shards);
+        let segments = [&self.initial[..], &self.paper.counts, &self.chunks.counts];
+        let statistics = Statistics {
+            vocabulary,
+            table,
+            threshold,
+            shards,
+            frames,
+            gains,
+            usage,
+            segments,
+            brackets,
+        };
+        let stemmer = Stemmer::new(&options.language, &options.lemmas);
+        with(Learner::new(&statistics, &options.language, &stemmer, self.stems.clone()))
+    }
+
+    pub fn contents(self, options: &Options, ranker: &Ranker) -> Contents {
+        let (phrases, stems) =
+            self.learn(options, |learner| (learner.entries(&ranker.patterns), learner.stems));
+        let chunks = (0..).zip(self.chunks.gains).filter(|&(_, gain)| gain != NO_CHUNK).collect();
+        Contents {
+            settings: Settings::new(&options.language, self.threshold, options.max_words),
+            lemmas: options.lemmas.clone(),
+            vocabulary: self.vocabulary,
+            table: self.table,
+            frames: self.frames,
+            gains: self.gains,
+            splits: self.paper.splits,
+            chunks,
+            stems,
+            phrases,
+            context: ranker.context.clone(),
+            dictionaries: Vec::new(),
+        }
+    }
+}

@@ -13,20 +13,22 @@ use crate::text::{
     BREAK, CAPITAL, Kind, Language, RARE, Token, Vocabulary, WordId, is_informative_capital,
 };
 
-/// A corpus with its words numbered as they came.
-pub struct Reading {
+/// Words and their counts, by id.
+#[derive(Default)]
+pub struct Words {
     pub vocabulary: Vocabulary,
-    /// By word id. Numbers and addresses are counted under `RARE`.
+    /// Numbers and addresses are counted under `RARE`.
     pub counts: Vec<u64>,
-    pub shards: Vec<Shard>,
 }
 
+/// Numbers the words as they come. `observe` sees each passage's tokens, on any thread.
 pub fn read(
     corpus: &Corpus,
     language: &Language,
     budget: &Arc<Budget>,
     progress: &ProgressBar,
-) -> Result<Reading> {
+    observe: impl Fn(&str, &[Token]) + Sync,
+) -> Result<(Words, Vec<Shard>)> {
     let (mut vocabulary, mut counts, mut cutter) =
         (Vocabulary::default(), Vec::new(), Cutter::new(budget));
     progress.set_length(corpus.bytes);
@@ -34,6 +36,7 @@ pub fn read(
         // The threads only read the vocabulary. The few words that it lacks are added afterwards.
         let number = |tokens: &mut Vec<Token>, passage: &Passage| {
             passage.tokenize(language, tokens);
+            observe(&passage.text, tokens);
             number(&passage.text, tokens, &vocabulary)
         };
         let numbered: Vec<_> = passages.par_iter().map_init(Vec::new, number).collect();
@@ -48,7 +51,7 @@ pub fn read(
             counts.resize(vocabulary.size(), 0);
             words.iter().for_each(|&word| counts[(word & !CAPITAL) as usize] += 1);
             if passage.starts_document {
-                cutter.start_document()?;
+                cutter.start_document(passage.starts_file)?;
             }
             cutter.extend(&words)?;
         }
@@ -56,7 +59,7 @@ pub fn read(
     })?;
     counts.resize(vocabulary.size(), 0);
     counts[BREAK as usize] = 0;
-    Ok(Reading { vocabulary, counts, shards: cutter.finish()? })
+    Ok((Words { vocabulary, counts }, cutter.finish()?))
 }
 
 /// The tokens' ids, with one break for each run of them, and the places of new words.
@@ -78,29 +81,33 @@ fn number(
     (words, new)
 }
 
-/// The words at the threshold, commonest first, and their counts by new id.
-pub fn select_words(
-    vocabulary: &Vocabulary,
-    counts: &[u64],
-    threshold: u64,
-) -> (Vocabulary, Vec<u64>) {
-    let mut kept: Vec<_> =
-        vocabulary.ids().filter(|&id| counts[id as usize] >= threshold).collect();
-    kept.par_sort_unstable_by_key(|&id| {
-        (std::cmp::Reverse(counts[id as usize]), vocabulary.word(id))
-    });
-    let kept_counts =
-        [0, 0].into_iter().chain(kept.iter().map(|&id| counts[id as usize])).collect();
-    (kept.iter().map(|&id| vocabulary.word(id)).collect(), kept_counts)
-}
+impl Words {
+    pub fn total(&self) -> u64 {
+        self.counts.iter().sum()
+    }
 
-impl Reading {
-    /// The shards with the ids of `kept`, in which the other words are `RARE`.
-    pub fn renumber(self, kept: &Vocabulary, budget: &Arc<Budget>) -> Result<Vec<Shard>> {
+    /// The words at the threshold, commonest first.
+    pub fn select(&self, threshold: u64) -> Self {
+        let (vocabulary, count) = (&self.vocabulary, |id: WordId| self.counts[id as usize]);
+        let mut kept: Vec<_> = vocabulary.ids().filter(|&id| count(id) >= threshold).collect();
+        kept.par_sort_unstable_by_key(|&id| (std::cmp::Reverse(count(id)), vocabulary.word(id)));
+        Self {
+            vocabulary: kept.iter().map(|&id| vocabulary.word(id)).collect(),
+            counts: [0, 0].into_iter().chain(kept.iter().map(|&id| count(id))).collect(),
+        }
+    }
+
+    /// Gives the shards the ids of `kept`, in which the other words are `RARE`.
+    pub fn renumber(
+        self,
+        shards: Vec<Shard>,
+        kept: &Vocabulary,
+        budget: &Arc<Budget>,
+    ) -> Result<Vec<Shard>> {
         let words = self.vocabulary.words().map(|word| kept.id(word));
         let new: Vec<WordId> = [BREAK, RARE].into_iter().chain(words).collect();
-        drop(self.vocabulary);
+        drop(self);
         let renumber = |&word: &WordId| word & CAPITAL | new[(word & !CAPITAL) as usize];
-        super::shards::rewrite(self.shards, budget, |words| words.iter().map(renumber).collect())
+        super::shards::rewrite(shards, budget, |words| words.iter().map(renumber).collect())
     }
 }

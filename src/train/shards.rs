@@ -30,8 +30,9 @@ impl Cutter {
         Self { spool: Spool::new(budget), shards: Vec::new(), open: Vec::new() }
     }
 
-    pub fn start_document(&mut self) -> Result<()> {
-        if self.open.len() >= FEWEST {
+    /// No shard spans two files, so files can be worked on apart.
+    pub fn start_document(&mut self, starts_file: bool) -> Result<()> {
+        if self.open.len() >= if starts_file { 1 } else { FEWEST } {
             self.cut()?;
         }
         Ok(())
@@ -66,35 +67,39 @@ impl Cutter {
 }
 
 /// Replaces each shard's words, and frees the old ones as it goes.
-pub fn rewrite(
-    shards: Vec<Shard>,
+pub fn rewrite<S: std::borrow::Borrow<Shard> + Send>(
+    shards: Vec<S>,
     budget: &Arc<Budget>,
     change: impl Fn(&[WordId]) -> Vec<WordId> + Sync,
 ) -> Result<Vec<Shard>> {
     let spool = Spool::new(budget);
-    let rewrite = |shard: Shard| {
-        let changed = change(&shard.read()?);
+    let rewrite = |shard: S| {
+        let changed = change(&shard.borrow().read()?);
         drop(shard);
         spool.keep(changed)
     };
     shards.into_par_iter().map(rewrite).collect()
 }
 
-/// Shares `items` out among the threads, each with a state of its own, and returns the states.
-pub fn on_all_threads<T: Sync, S: Send>(
-    items: &[T],
+/// Shares the shards out among at most `threads` threads, and returns the state that each kept.
+pub fn visit<S: Send>(
+    shards: &[Shard],
+    threads: usize,
     progress: &ProgressBar,
     start: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, &T) -> Result<()> + Sync,
+    work: impl Fn(&mut S, &[WordId]) -> Result<()> + Sync,
 ) -> Result<Vec<S>> {
     let next = AtomicUsize::new(0);
-    progress.set_length(items.len() as u64);
+    progress.set_length(shards.len() as u64);
     progress.set_position(0);
-    let run = |_: rayon::BroadcastContext| {
+    let run = |thread: rayon::BroadcastContext| {
         let mut state = None;
-        while let Some(item) = items.get(next.fetch_add(1, Relaxed)) {
-            let done = work(state.get_or_insert_with(&start), item);
-            done.inspect_err(|_| next.store(items.len(), Relaxed))?;
+        while thread.index() < threads
+            && let Some(shard) = shards.get(next.fetch_add(1, Relaxed))
+        {
+            let done =
+                shard.read().and_then(|words| work(state.get_or_insert_with(&start), &words));
+            done.inspect_err(|_| next.store(shards.len(), Relaxed))?;
             progress.inc(1);
         }
         Ok(state)

@@ -1,15 +1,16 @@
 //! Judges one match by its entry and its surroundings: "look it up", but not "look up the road".
 
-use super::network::{Network, sigmoid};
+use super::network::sigmoid;
 use super::ranker::FLOOR;
 use super::words::CAPITALS;
-use super::{Basis, Level, Match, Matcher, PhraseKind, Source, Text};
+use super::{Basis, Field, Level, Match, Matcher, PhraseKind, Source, Text};
 use crate::text::{BREAK, is_informative_capital};
 
-pub const CONTEXT_FEATURES: usize = 32 + 6 * 8;
+pub const CONTEXT_FEATURES: usize = OWN + 6 * 8;
+const OWN: usize = 35;
 
-impl Matcher<'_> {
-    pub fn score(&self, network: &Network, text: &Text, found: &Match) -> f32 {
+impl Matcher {
+    pub fn score(&self, text: &Text, field: &Field, found: &Match) -> f32 {
         if let Source::Pattern { entry, pattern } = found.source
             && let entry = &self.entries[entry as usize]
             && entry.patterns[usize::from(pattern)].basis == Basis::Bracket
@@ -17,11 +18,11 @@ impl Matcher<'_> {
             // Of two verbs before a prefix, the nearer one is more likely its own.
             return entry.score() * (1.0 - 0.01 * found.gap.len() as f32);
         }
-        sigmoid(network.logit(&network.hidden(&self.describe(text, found)), 0))
+        sigmoid(self.context.logit(&self.context.hidden(&self.describe(text, field, found)), 0))
     }
 
     #[inline]
-    pub fn describe(&self, text: &Text, found: &Match) -> [f32; CONTEXT_FEATURES] {
+    pub fn describe(&self, text: &Text, field: &Field, found: &Match) -> [f32; CONTEXT_FEATURES] {
         let Match { extent, gap, .. } = found;
         let (first, last, before, after) =
             (extent.start, extent.end - 1, extent.start.wrapping_sub(1), extent.end);
@@ -34,7 +35,8 @@ impl Matcher<'_> {
         };
         let length = extent.len() - gap.len();
         let mut features = [0.0; CONTEXT_FEATURES];
-        let (own, profiles) = features.split_at_mut(32);
+        let (own, profiles) = features.split_at_mut(OWN);
+        own[31..].copy_from_slice(&field.rivals(found, self.prior(found)));
         own[..12].copy_from_slice(&[
             f32::from(length == 2),
             length.min(6) as f32,
@@ -54,7 +56,7 @@ impl Matcher<'_> {
             ),
         ]);
         match found.source {
-            Source::Name => {
+            Source::Name | Source::Ngram(_) | Source::Listed(_) => {
                 let usual =
                     found.positions().map(|at| self.stems.profile(text.stems[at])[CAPITALS].get());
                 let listed = self
@@ -77,7 +79,7 @@ impl Matcher<'_> {
                 let filler =
                     pattern.fillers.iter().position(|&filler| filler == text.stem(gap.start));
                 let is_name = f32::from(entry.kind == PhraseKind::Name);
-                own[15..].copy_from_slice(&[
+                own[15..31].copy_from_slice(&[
                     marked.max(-6.0),
                     listed.max(-6.0),
                     separated * together,
@@ -94,7 +96,6 @@ impl Matcher<'_> {
                     filler.map_or(0.0, |rank| 1.0 / (1.0 + rank as f32)),
                     is_name,
                     is_name * capital(last),
-                    super::features::log2(entry.count as f32 + 1.0).min(0.0),
                 ]);
             }
         }

@@ -5,6 +5,7 @@
 //! `matcher` finds the entries' patterns, and a second network judges each in its `context`.
 
 mod attach;
+mod choose;
 mod context;
 mod entries;
 mod families;
@@ -16,6 +17,7 @@ pub mod network;
 pub mod ranker;
 mod separable;
 mod stems;
+mod trie;
 mod usage;
 mod words;
 
@@ -23,13 +25,16 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use attach::{Listing, parse_listing};
+pub use choose::{Field, choose};
 pub use context::CONTEXT_FEATURES;
 pub use entries::Learner;
 pub use families::Statistics;
-pub use features::FEATURES;
-pub use matcher::{Match, Matcher, Source, Text, Trie};
+pub use features::{FEATURES, log2};
+pub use matcher::{Matcher, Source, Text};
+pub use names::LONGEST_NAME;
 pub use separable::emit_brackets;
-pub use stems::{StemId, Stems};
+pub use stems::{Profile, StemId, Stems};
+pub use trie::{Match, Trie, WIDEST_GAP};
 pub use usage::Usage;
 
 use crate::text::WordId;
@@ -62,6 +67,7 @@ pub struct Entry {
     pub forms: Vec<(String, u64)>,
     pub example: Option<String>,
     /// The dictionaries' rows for it: each one's dictionary, and its place there.
+    #[serde(skip)]
     pub listings: Vec<(u16, u32)>,
 }
 
@@ -111,6 +117,11 @@ impl Entry {
     pub fn score(&self) -> f32 {
         let logit = self.patterns.iter().map(Pattern::logit).fold(f32::MIN, f32::max);
         network::sigmoid(logit + ranker::DICTIONARY_EVIDENCE * f32::from(!self.listings.is_empty()))
+    }
+
+    /// Whether a listing of the lexicon shows it. The weaker entries are found only by name.
+    pub fn is_listed(&self) -> bool {
+        self.score() >= DEFAULT_MIN_SCORE || !self.listings.is_empty()
     }
 
     /// The number of dictionaries that list it.

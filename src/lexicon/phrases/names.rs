@@ -6,9 +6,9 @@ use super::words::{CAPITALS, FREQUENCY};
 use super::{Match, Matcher, Source, Text};
 use crate::text::is_informative_capital;
 
-const LONGEST_NAME: usize = 5;
+pub const LONGEST_NAME: usize = 5;
 
-impl Matcher<'_> {
+impl Matcher {
     /// Proposes each run of two or more words that have capitals which nothing else explains.
     pub(super) fn names(&self, text: &Text, starts: Range<usize>, mut each: impl FnMut(Match)) {
         let belongs = |at: usize| {

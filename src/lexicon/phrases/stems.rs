@@ -31,6 +31,14 @@ impl Stems {
         Self { vocabulary, of_word, profiles: Vec::new() }
     }
 
+    /// The stem of a folded word, which the corpus need not have.
+    pub fn find(&self, word: &str, words: &Vocabulary, stemmer: &Stemmer) -> StemId {
+        match words.id(word) {
+            RARE => self.vocabulary.id(&stemmer.stem(word)),
+            id => self.of_word[id as usize],
+        }
+    }
+
     #[inline]
     pub fn profile(&self, stem: StemId) -> &Profile {
         self.profiles.get(stem as usize).unwrap_or(&self.profiles[RARE as usize])

@@ -4,6 +4,7 @@ use crate::ngram::{Lattice, Node};
 use crate::text::{BREAK, CAPITAL, WordId};
 
 /// Four counters for each node.
+#[derive(Clone)]
 pub struct Usage(pub Vec<u64>);
 
 const STARTS: usize = 0;

@@ -1,0 +1,153 @@
+//! The output formats of `segment`.
+
+use serde::Serialize;
+
+use crate::corpus::conllu::Sentence;
+use crate::corpus::{Layout, Passage};
+use crate::lexicon::phrases::Match;
+use crate::model::{Lists, Model, Unit};
+use crate::text::{Kind, Locator, Offsets, Token, sentences};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// One sentence a line, with each unit's words joined
+    Joined,
+    /// One JSON object for each sentence, with its text and its units
+    Json,
+    /// PARSEME's columns, with the units in the eleventh
+    Cupt,
+}
+
+pub struct Printer<'a> {
+    pub model: &'a Model,
+    pub lists: &'a Lists,
+    pub format: Format,
+    pub joiner: &'a str,
+    pub offsets: Offsets,
+}
+
+const JOINS_BEFORE: u8 = 1;
+const JOINS_AFTER: u8 = 2;
+/// The next token is the same unit's, so no space comes between.
+const ATTACHED: u8 = 4;
+
+impl Printer<'_> {
+    pub fn passage(
+        &self,
+        passage: &Passage,
+        tokens: &[Token],
+        mut units: &[(Match, f32)],
+    ) -> String {
+        let mut out = String::with_capacity(passage.text.len() * 5 / 4);
+        if self.format == Format::Joined {
+            self.joined(&passage.text, tokens, units, &mut out);
+            return out;
+        }
+        for (number, sentence) in sentences(tokens).enumerate() {
+            let count = units.partition_point(|(unit, _)| unit.extent.start < sentence.end);
+            let own = units.split_off(..count).unwrap_or_default();
+            let bytes = tokens[sentence.start].span().start..tokens[sentence.end].span().end;
+            if self.format == Format::Json {
+                self.json(passage, tokens, bytes, own, &mut out);
+                continue;
+            }
+            let rows = match &passage.layout {
+                Layout::Annotated(sentences) => &sentences[number],
+                _ => &Sentence::of_tokens(
+                    &passage.text[bytes],
+                    given_tokens(&passage.text, &tokens[sentence]),
+                ),
+            };
+            let positions = |(unit, _): &(Match, f32)| {
+                unit.bytes(tokens).flat_map(|bytes| rows.positions(bytes)).collect()
+            };
+            rows.write(&own.iter().map(positions).collect::<Vec<_>>(), &mut out);
+        }
+        out
+    }
+
+    /// A gap leaves the joiner on the words around it: `looked_ it _up`.
+    fn joined(&self, text: &str, tokens: &[Token], units: &[(Match, f32)], out: &mut String) {
+        let mut marks = vec![0; tokens.len()];
+        for (unit, _) in units {
+            for (at, next) in unit.positions().zip(unit.positions().skip(1)) {
+                marks[at] |= if next == at + 1 { JOINS_AFTER | ATTACHED } else { JOINS_AFTER };
+                marks[next] |= if next == at + 1 { 0 } else { JOINS_BEFORE };
+            }
+        }
+        let may_need_escapes = text.contains(self.joiner) || text.contains('\\');
+        let mut attached = true;
+        for (token, mark) in tokens.iter().zip(marks) {
+            if token.kind == Kind::End {
+                out.push('\n');
+                attached = true;
+                continue;
+            }
+            if !attached {
+                out.push(' ');
+            }
+            if mark & JOINS_BEFORE != 0 {
+                out.push_str(self.joiner);
+            }
+            let word = &text[token.span()];
+            if may_need_escapes || word.bytes().any(|byte| byte <= b' ') {
+                // Every token of a unit but the last has a mark, and the last follows a joiner.
+                self.escaped(word, mark != 0 || out.ends_with(self.joiner), out);
+            } else {
+                out.push_str(word);
+            }
+            if mark & JOINS_AFTER != 0 {
+                out.push_str(self.joiner);
+            }
+            attached = mark & ATTACHED != 0;
+        }
+    }
+
+    fn escaped(&self, word: &str, in_unit: bool, out: &mut String) {
+        let escape = |part: &str| match in_unit || part.contains(self.joiner) {
+            true => part.replace('\\', "\\\\").replace(self.joiner, &format!("\\{}", self.joiner)),
+            false => part.into(),
+        };
+        // A caller's "do n't" is one word to us and stays two tokens. A wrapped word stays one.
+        let parts: Vec<_> =
+            word.replace(['\r', '\n'], "").split_ascii_whitespace().map(escape).collect();
+        out.push_str(&parts.join(if in_unit { self.joiner } else { " " }));
+    }
+
+    fn json(
+        &self,
+        passage: &Passage,
+        tokens: &[Token],
+        bytes: std::ops::Range<usize>,
+        units: &[(Match, f32)],
+        out: &mut String,
+    ) {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            document: &'a str,
+            text: &'a str,
+            units: Vec<Unit<'a>>,
+        }
+        let text = &passage.text[bytes.clone()];
+        let locator = Locator::text(text, self.offsets, None);
+        let unit = |(found, score): &(Match, f32)| Unit {
+            label: self.model.label(&passage.text, tokens, found, self.lists),
+            spans: found
+                .bytes(tokens)
+                .map(|piece| locator.locate(piece.start - bytes.start..piece.end - bytes.start))
+                .collect(),
+            score: *score,
+        };
+        let line =
+            Line { document: &passage.document, text, units: units.iter().map(unit).collect() };
+        out.extend([&serde_json::to_string(&line).expect("units are plain data"), "\n"]);
+    }
+}
+
+/// The tokens as the caller gave them, each with its place in the text.
+fn given_tokens<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = (usize, &'a str)> {
+    tokens.iter().flat_map(|token| {
+        let parts = text[token.span()].split([' ', '\t']).filter(|part| !part.is_empty());
+        parts.map(|part| (part.as_ptr().addr() - text.as_ptr().addr(), part))
+    })
+}

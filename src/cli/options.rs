@@ -1,0 +1,107 @@
+//! The options that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use crate::corpus::read_text;
+use crate::model::Model;
+use crate::store::{self, Name, STARTER, Store, Version};
+
+#[derive(clap::Args)]
+pub struct StoreOption {
+    /// The folder of models [default: phrasewise in the user's data folder]
+    #[arg(long, env = "PHRASEWISE_STORE", value_name = "DIR", global = true)]
+    store: Option<PathBuf>,
+}
+
+impl StoreOption {
+    pub fn open(&self) -> Result<Store> {
+        let root = self.store.clone().or_else(|| Some(dirs::data_dir()?.join("phrasewise")));
+        Ok(Store::new(root.context("this user has no data folder; give --store")?))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ModelOption {
+    /// The model's name [default: the only one, or the starter if there is none]
+    #[arg(long, value_name = "NAME", global = true)]
+    model: Option<Name>,
+    #[command(flatten)]
+    pub store: StoreOption,
+}
+
+impl ModelOption {
+    pub fn name(&self) -> Result<Name> {
+        choose(&self.store.open()?, self.model.as_ref())
+    }
+
+    pub fn read(&self) -> Result<Version> {
+        read(&self.store.open()?, &self.name()?)
+    }
+
+    /// The program ends soon after, so freeing the model would only cost time.
+    pub fn load(&self) -> Result<&'static Model> {
+        Ok(Box::leak(Model::new(self.read()?.contents).into()))
+    }
+}
+
+pub fn choose(store: &Store, name: Option<&Name>) -> Result<Name> {
+    match (name, &store.names()?[..]) {
+        (Some(name), _) | (None, [name]) => Ok(name.clone()),
+        (None, []) => STARTER.parse(),
+        (None, names) => bail!(
+            "the store has several models; choose one with --model: {}",
+            names.iter().join(", ")
+        ),
+    }
+}
+
+pub fn read(store: &Store, name: &Name) -> Result<Version> {
+    let version = if store::is_starter(name.as_str(), &store.names()?) {
+        store::starter_version()?
+    } else {
+        store.read(name)?
+    };
+    if let Some(problem) = &version.problem {
+        super::note(format!("warning: {problem}; using version {}", version.id));
+    }
+    Ok(version)
+}
+
+#[derive(clap::Args)]
+pub struct KeepOption {
+    /// How many of the model's versions to keep, the new one included
+    #[arg(long, env = "PHRASEWISE_KEEP", default_value = "3", value_name = "N")]
+    pub keep: NonZeroUsize,
+}
+
+#[derive(clap::Args)]
+pub struct ThreadsOption {
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadsOption {
+    pub fn apply(&self) -> Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or(0).into())
+            .build_global()?)
+    }
+}
+
+pub fn parse_score(text: &str) -> Result<f32> {
+    let score = text.parse()?;
+    ensure!((0.0..=1.0).contains(&score), "it must be from 0 to 1");
+    Ok(score)
+}
+
+/// The phrases of a plain list or of a table. No path gives none.
+pub fn read_list(path: Option<&Path>) -> Result<Vec<String>> {
+    let Some(path) = path else { return Ok(Vec::new()) };
+    crate::study::parse_known(&read_text(path, None)?)
+        .with_context(|| format!("cannot read {}", path.display()))
+}

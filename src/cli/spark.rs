@@ -1,0 +1,63 @@
+use std::io::{BufRead, BufWriter, stdin, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{print, train::Arguments};
+use crate::corpus::Corpus;
+use crate::train::spark::{Cluster, JOB, map, sum};
+use crate::train::{Progress, STAGES, train};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print the PySpark job, for `spark-submit job.py CORPUS...` with the options of `train`
+    Job,
+    /// Run the trainer, and ask the job for each pass (the job calls this)
+    Drive(Arguments),
+    /// Run one pass on the files named on standard input (the job calls this)
+    Map {
+        task: PathBuf,
+        #[command(flatten)]
+        arguments: Arguments,
+    },
+    /// Add up the sums on standard input (the job calls this)
+    Sum { task: PathBuf },
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Job => print(JOB),
+            Self::Drive(arguments) => {
+                ensure!(!arguments.examples, "--examples works only with `phrasewise train`");
+                let (run, progress) = (arguments.start()?, Progress::new(STAGES + 1));
+                for file in run.corpus.files() {
+                    let path = std::path::absolute(file)?;
+                    let name =
+                        path.to_str().filter(|name| path.is_file() && !name.contains(['\n', '\r']));
+                    ensure!(
+                        name.is_some(),
+                        "Spark's tasks cannot read {file:?}; give files with plain names"
+                    );
+                    print(format!("file\t{}\n", path.display()))?;
+                }
+                let contents =
+                    train(&mut Cluster::new(stdin().lock(), stdout())?, &run.options, &progress)?;
+                arguments.publish(&run, contents, progress)
+            }
+            Self::Map { task, arguments } => {
+                let files: Vec<_> = stdin().lock().lines().collect::<Result<_, _>>()?;
+                arguments.threads.apply()?;
+                let corpus = Corpus::open(&files, arguments.input.clone())?;
+                map(
+                    &task,
+                    &corpus,
+                    &arguments.language,
+                    arguments.budget(),
+                    BufWriter::new(stdout().lock()),
+                )
+            }
+            Self::Sum { task } => sum(&task, stdin().lock(), BufWriter::new(stdout().lock())),
+        }
+    }
+}

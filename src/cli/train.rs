@@ -1,0 +1,150 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use bytesize::ByteSize;
+
+use super::options::{KeepOption, StoreOption, ThreadsOption};
+use crate::corpus::{Corpus, ReadOptions};
+use crate::lexicon::dictionary::read_lemmas;
+use crate::model::Contents;
+use crate::ngram::{Budget, LONGEST};
+use crate::store::{Name, Store};
+use crate::text::Language;
+use crate::train::{Local, Options, Progress, STAGES, Sample, train};
+
+#[derive(clap::Args)]
+#[group(id = "train")]
+pub struct Arguments {
+    /// Files or folders, or - for standard input
+    #[arg(required = true)]
+    pub corpus: Vec<PathBuf>,
+    /// [default: the language tag]
+    #[arg(long)]
+    name: Option<Name>,
+    /// A BCP 47 tag, such as en, fr or pt-BR
+    #[arg(long, default_value = "en", value_name = "TAG")]
+    pub language: Language,
+    /// How often an n-gram must occur [default: once in 10 million words, and at least 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    min_count: Option<u64>,
+    /// The most words in a unit
+    #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=LONGEST as i64))]
+    max_words: u8,
+    /// A table of forms and lemmas, as JSON, CSV or TSV, to use before the stemmer
+    #[arg(long, value_name = "FILE")]
+    lemmas: Option<PathBuf>,
+    /// Store a sentence of the corpus with each phrase
+    #[arg(long)]
+    pub examples: bool,
+    /// Past this, the trainer works through temporary files
+    #[arg(long, default_value = "4G", value_name = "SIZE", value_parser = parse_memory)]
+    memory: u64,
+    /// Where those files go [default: the system's temporary folder]
+    #[arg(long, value_name = "DIR")]
+    temp_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: ThreadsOption,
+    #[command(flatten)]
+    keep: KeepOption,
+    #[command(flatten)]
+    store: StoreOption,
+    #[command(flatten)]
+    pub input: ReadOptions,
+}
+
+fn parse_memory(text: &str) -> Result<u64> {
+    let bytes =
+        text.parse::<ByteSize>().map_err(|_| anyhow::anyhow!("write a size such as 4G or 512M"))?.0;
+    ensure!(bytes >= 1_000_000, "that is only {bytes} bytes; write a size such as 4G or 512M");
+    Ok(bytes)
+}
+
+/// A training run whose options and store have been checked.
+pub struct Run {
+    pub corpus: Corpus,
+    pub options: Options,
+    name: Name,
+    store: Store,
+    started: Instant,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let (run, budget, progress) = (self.start()?, self.budget(), Progress::new(STAGES + 1));
+        let mut passes =
+            Local::new(&run.corpus, &self.language, budget.clone(), progress.bar.clone());
+        passes.sample = self.examples.then(Sample::default);
+        let mut contents = train(&mut passes, &run.options, &progress)?;
+        if let Some(sample) = passes.sample {
+            sample.illustrate(&mut contents);
+        }
+        if budget.spilled() > 0 {
+            progress.bar.suspend(|| {
+                super::note(format!("{} went through temporary files", ByteSize(budget.spilled())))
+            });
+        }
+        self.publish(&run, contents, progress)
+    }
+
+    pub fn budget(&self) -> Arc<Budget> {
+        Budget::new(self.memory, self.temp_dir.clone().unwrap_or_else(std::env::temp_dir))
+    }
+
+    pub fn start(&self) -> Result<Run> {
+        let started = Instant::now();
+        self.threads.apply()?;
+        let (corpus, store) = (Corpus::open(&self.corpus, self.input.clone())?, self.store.open()?);
+        store.check_writable()?;
+        let lemmas = self
+            .lemmas
+            .as_ref()
+            .map_or(Ok(Vec::new()), |path| read_lemmas(path, &self.language))?;
+        let options = Options {
+            language: self.language.clone(),
+            min_count: self.min_count,
+            max_words: self.max_words.into(),
+            lemmas,
+        };
+        let name = self.name.clone().map_or_else(|| self.language.to_string().parse(), Ok)?;
+        Ok(Run { corpus, options, name, store, started })
+    }
+
+    pub fn publish(&self, run: &Run, mut contents: Contents, progress: Progress) -> Result<()> {
+        let Run { name, store, corpus, .. } = run;
+        progress.begin("Publishing");
+        let writer = store.writer()?;
+        contents.dictionaries = store.dictionaries(name, &self.language);
+        let version = writer.publish(name, &contents, self.keep.keep)?;
+        progress.finish();
+        let (facts, count) = (contents.facts(), |count: usize| indicatif::HumanCount(count as u64));
+        let skipped = if corpus.skipped > 0 {
+            format!(", and {} of other kinds skipped", corpus.skipped)
+        } else {
+            String::new()
+        };
+        let lines = [
+            format!(
+                "Trained {name}, version {version}, in {:.1} s",
+                run.started.elapsed().as_secs_f64()
+            ),
+            format!("  files    {} read{skipped}", count(corpus.files().len())),
+            format!("  words    {}", indicatif::HumanCount(facts.words)),
+            format!(
+                "  n-grams  {} that occur {} times or more",
+                count(facts.ngrams),
+                facts.min_count
+            ),
+            format!(
+                "  units    {} in the paper's lexicon, {} phrases",
+                count(facts.units),
+                count(facts.phrases)
+            ),
+            format!("  model    {}\n", store.folder(name).display()),
+        ];
+        // The program ends now, and freeing it piece by piece would only cost time.
+        std::mem::forget(contents);
+        super::print(lines.join("\n"))
+    }
+}

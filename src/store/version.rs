@@ -1,0 +1,131 @@
+//! One version's folder: a database, and a manifest that vouches for every byte of it.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::{FORMAT, database};
+use crate::model::{Contents, Facts, Records};
+
+const MANIFEST: &str = "manifest.json";
+const DATABASE: &str = "db";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub created: String,
+    pub tokenizer: String,
+    pub model: Facts,
+    /// The hash of each file of the database.
+    pub files: BTreeMap<String, String>,
+}
+
+/// The manifest as it is stored, with the hash of its exact text.
+#[derive(Serialize, Deserialize)]
+struct Sealed {
+    manifest: Box<serde_json::value::RawValue>,
+    hash: String,
+}
+
+pub fn hash(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(bytes))
+}
+
+/// The same for the same model, wherever and whenever it was trained.
+pub fn digest(records: &Records) -> String {
+    let mut hash = Xxh3::new();
+    for part in records.iter().flat_map(|(key, value)| [key.as_bytes(), value]) {
+        hash.update(&(part.len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    format!("{:016x}", hash.digest())
+}
+
+pub fn check_format(format: u64) -> Result<()> {
+    ensure!(
+        format <= FORMAT.into(),
+        "it has format {format}, from a newer release; this one reads format {FORMAT}, so upgrade Phrasewise"
+    );
+    ensure!(format == u64::from(FORMAT), "it has format {format}, which no release wrote");
+    Ok(())
+}
+
+impl Manifest {
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        let bytes = std::fs::read(folder.join(MANIFEST))
+            .with_context(|| format!("cannot read {MANIFEST}"))?;
+        let damaged = || format!("{MANIFEST} is damaged");
+        // The format comes first, since a newer release may have changed all the rest.
+        let json: serde_json::Value = serde_json::from_slice(&bytes).with_context(damaged)?;
+        check_format(json["manifest"]["format"].as_u64().with_context(damaged)?)?;
+        let sealed: Sealed = serde_json::from_slice(&bytes).with_context(damaged)?;
+        ensure!(
+            hash(sealed.manifest.get().as_bytes()) == sealed.hash,
+            "{MANIFEST} is damaged: its checksum differs"
+        );
+        serde_json::from_str(sealed.manifest.get()).with_context(damaged)
+    }
+}
+
+/// Writes and syncs a new folder, the manifest last.
+pub fn write(folder: &Path, contents: &Contents, records: &Records) -> Result<()> {
+    std::fs::create_dir(folder)?;
+    database::write(&folder.join(DATABASE), records)?;
+    let mut files = BTreeMap::new();
+    for entry in folder.join(DATABASE).read_dir()? {
+        let entry = entry?;
+        sync(&entry.path())?;
+        files.insert(
+            entry.file_name().to_string_lossy().into(),
+            hash(&std::fs::read(entry.path())?),
+        );
+    }
+    sync(&folder.join(DATABASE))?;
+    let (created, tokenizer) =
+        (format!("{:.0}", jiff::Timestamp::now()), contents.settings.tokenizer.clone());
+    let text = serde_json::to_string_pretty(&Manifest {
+        format: FORMAT,
+        created,
+        tokenizer,
+        model: contents.facts(),
+        files,
+    })?;
+    let sealed = Sealed {
+        hash: hash(text.as_bytes()),
+        manifest: serde_json::value::RawValue::from_string(text)?,
+    };
+    write_synced(&folder.join(MANIFEST), &serde_json::to_vec_pretty(&sealed)?)?;
+    sync(folder)
+}
+
+pub fn read(folder: &Path) -> Result<(Manifest, Contents)> {
+    let manifest = Manifest::read(folder)?;
+    for (name, expected) in &manifest.files {
+        let bytes = std::fs::read(folder.join(DATABASE).join(name));
+        let found = hash(
+            &bytes
+                .with_context(|| format!("its file {DATABASE}/{name} is missing or unreadable"))?,
+        );
+        ensure!(
+            found == *expected,
+            "its file {DATABASE}/{name} is damaged: the checksum is {found}, not {expected}"
+        );
+    }
+    let contents = Contents::from_records(&database::read(&folder.join(DATABASE))?)?;
+    Ok((manifest, contents))
+}
+
+pub fn sync(path: &Path) -> Result<()> {
+    Ok(File::open(path)?.sync_all()?)
+}
+
+pub fn write_synced(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(bytes)?;
+    Ok(file.sync_all()?)
+}

@@ -1,0 +1,170 @@
+//! A text's phrases, ranked by how much they are worth learning.
+
+pub mod export;
+pub mod yomitan;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use anyhow::Result;
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::corpus::Passage;
+use crate::corpus::sheet::Sheet;
+use crate::lexicon::dictionary::PHRASE_COLUMNS;
+use crate::lexicon::phrases::{Match, PhraseKind, Source};
+use crate::model::{Label, Method, Model, Selection, Worker};
+use crate::text::{Kind, Locator, Offsets, Span, Token};
+
+/// An example shows at most this many tokens on each side of its phrase.
+const AROUND: usize = 20;
+const IDEAL_EXAMPLE: f32 = 14.0;
+
+/// A phrase to learn.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct StudyPhrase<'a> {
+    pub id: String,
+    pub phrase: Cow<'a, str>,
+    /// How often this text has it.
+    pub count: u64,
+    /// How common it is in the language.
+    pub per_million: f32,
+    /// The mean score of its uses in this text.
+    pub score: f32,
+    pub gloss: Option<&'a str>,
+    /// A sentence of this text.
+    pub example: String,
+    /// Where the example has the phrase, in UTF-16 code units.
+    #[schema(value_type = Vec<Vec<u32>>)]
+    pub example_spans: Vec<Span>,
+    #[serde(skip)]
+    example_bytes: Vec<Range<usize>>,
+}
+
+/// The uses of one entry so far.
+struct Uses<'a> {
+    label: Label<'a>,
+    count: u64,
+    scores: f32,
+    /// The best example's merit, its text, and the phrase's place in it.
+    example: (f32, String, Vec<Range<usize>>),
+}
+
+/// The phrases of a plain list, or of the term column of a table such as Lute's export.
+pub fn parse_known(text: &str) -> Result<Vec<String>> {
+    let sheet = Sheet::parse(text, &PHRASE_COLUMNS)?;
+    let column = sheet.column(&PHRASE_COLUMNS, 0).unwrap_or(0);
+    Ok(sheet.rows.iter().map(|row| row.get(column).to_owned()).collect())
+}
+
+/// Best first, without names and without the `known` phrases, which may be in any form, or ids.
+pub fn study<'a>(
+    model: &'a Model,
+    passages: &[Passage],
+    known: &[String],
+    min_score: Option<f32>,
+) -> Vec<StudyPhrase<'a>> {
+    let selection = Selection { min_score, ..Selection::default() };
+    let (mut worker, mut tokens, mut all) =
+        (Worker::default(), Vec::new(), HashMap::<u32, Uses>::default());
+    for passage in passages {
+        passage.tokenize(model.language(), &mut tokens);
+        for (found, score) in model.find(&passage.text, &tokens, &selection, &mut worker) {
+            let Source::Pattern { entry, .. } = found.source else { continue };
+            let uses = all.entry(entry).or_insert_with(|| {
+                let label = model.label(&passage.text, &tokens, found, &selection.lists);
+                Uses {
+                    label,
+                    count: 0,
+                    scores: 0.0,
+                    example: (f32::MIN, String::new(), Vec::new()),
+                }
+            });
+            (uses.count, uses.scores) = (uses.count + 1, uses.scores + score);
+            let sentence = sentence_around(&tokens, found);
+            let merit = score - 0.2 * (sentence.len() as f32 / IDEAL_EXAMPLE).log2().abs();
+            if merit > uses.example.0 {
+                let (text, pieces) = quote(&passage.text, &tokens, sentence, found);
+                uses.example = (merit, text, pieces);
+            }
+        }
+    }
+    let id = |known: &String| {
+        model
+            .exact(&known.to_lowercase(), Method::Phrases)
+            .map_or(known.clone(), |entry| entry.label.id)
+    };
+    let known: HashSet<_> = known.iter().map(id).collect();
+    all.retain(|_, uses| uses.label.kind == PhraseKind::Phrase && !known.contains(&uses.label.id));
+    let write_up =
+        |(entry, Uses { label, count, scores, example: (_, example, example_bytes) })| {
+            let locator = Locator::text(&example, Offsets::Utf16, None);
+            StudyPhrase {
+                id: label.id,
+                phrase: label.phrase,
+                count,
+                per_million: model.per_million(label.count),
+                score: (scores / count as f32 * 1000.0).ceil() / 1000.0,
+                gloss: model.glosses(entry).next().map(|gloss| gloss.text),
+                example_spans: example_bytes
+                    .iter()
+                    .cloned()
+                    .map(|bytes| locator.locate(bytes))
+                    .collect(),
+                example,
+                example_bytes,
+            }
+        };
+    let mut phrases: Vec<_> = all.into_iter().map(write_up).collect();
+    phrases.sort_unstable_by(|a, b| b.worth().total_cmp(&a.worth()).then_with(|| a.id.cmp(&b.id)));
+    phrases
+}
+
+impl StudyPhrase<'_> {
+    /// A true phrase matters most. Meeting it again in this text, and then elsewhere, adds to that.
+    fn worth(&self) -> f32 {
+        self.score.powi(2)
+            * (1.0 + (self.count as f32).log2())
+            * (2.0 + (1.0 + self.per_million).log10())
+    }
+}
+
+fn sentence_around(tokens: &[Token], found: &Match) -> Range<usize> {
+    let inside = |token: &&Token| token.kind != Kind::End;
+    let before = tokens[..found.extent.start].iter().rev().take(AROUND).take_while(inside).count();
+    let after = tokens[found.extent.end..].iter().take(AROUND).take_while(inside).count();
+    found.extent.start - before..found.extent.end + after
+}
+
+/// The sentence on one line, with an ellipsis where it is cut, and the phrase's pieces in it.
+fn quote(
+    text: &str,
+    tokens: &[Token],
+    sentence: Range<usize>,
+    found: &Match,
+) -> (String, Vec<Range<usize>>) {
+    // One enormous word beside a phrase must not be copied for each of its neighbours.
+    const LONGEST_TOKEN: usize = 200;
+    let goes_on = |at: usize| tokens.get(at).is_some_and(|token| token.kind != Kind::End);
+    let mut quoted =
+        String::from(if goes_on(sentence.start.wrapping_sub(1)) { "… " } else { "" });
+    let mut places = Vec::new();
+    for at in sentence.clone() {
+        let span = tokens[at].span();
+        if at > sentence.start
+            && text[tokens[at - 1].span().end..span.start].contains(char::is_whitespace)
+        {
+            quoted.push(' ');
+        }
+        let start = quoted.len();
+        quoted.push_str(if span.len() > LONGEST_TOKEN { "…" } else { &text[span] });
+        places.push(start..quoted.len());
+    }
+    quoted.push_str(if goes_on(sentence.end) { " …" } else { "" });
+    let place = |piece: Range<usize>| {
+        places[piece.start - sentence.start].start..places[piece.end - 1 - sentence.start].end
+    };
+    (quoted, found.pieces().map(place).collect())
+}
