@@ -52,24 +52,30 @@ pub struct Gloss<'a> {
 }
 
 impl Model {
-    /// Without a method, the first lexicon that has the id answers.
+    /// The first method whose lexicon has the id, or `wanted` if its lexicon does.
     #[doc(hidden)]
-    pub fn details(&self, id: &str, method: Option<Method>) -> Option<Details<'_>> {
-        let words = self.words_of_id(id)?;
+    pub fn method_of(&self, id: &str, wanted: Option<Method>) -> Option<Method> {
         let mut methods =
-            Method::ALL.into_iter().filter(|&each| method.is_none_or(|method| method == each));
-        methods.find_map(|method| {
-            let number = if method == Method::Phrases {
-                self.entry_of_id(id)
-            } else {
-                self.ngram_of_words(&words, method)
-            };
-            let name = || {
-                self.name(&words).filter(|name| method == Method::Phrases && name.label.id == id)
-            };
-            let summary = number.map(|number| self.summary(method, number)).or_else(name)?;
-            Some(self.describe(method, number, summary))
-        })
+            Method::ALL.into_iter().filter(|&each| wanted.is_none_or(|wanted| wanted == each));
+        methods.find(|&method| self.resolve(id, method).is_some())
+    }
+
+    #[doc(hidden)]
+    pub fn details(&self, id: &str, method: Method) -> Option<Details<'_>> {
+        self.resolve(id, method).map(|(number, summary)| self.describe(method, number, summary))
+    }
+
+    /// A name that the lexicon does not list has no number.
+    fn resolve(&self, id: &str, method: Method) -> Option<(Option<u32>, Summary<'_>)> {
+        let words = self.words_of_id(id)?;
+        let number = if method == Method::Phrases {
+            self.entry_of_id(id)
+        } else {
+            self.ngram_of_words(&words, method)
+        };
+        let name =
+            || self.name(&words).filter(|name| method == Method::Phrases && name.label.id == id);
+        Some((number, number.map(|number| self.summary(method, number)).or_else(name)?))
     }
 
     fn describe<'a>(
@@ -95,9 +101,7 @@ impl Model {
         let association = node.map(|node| self.association(node));
         let words = self.language().words(&summary.label.phrase);
         let rarest = words.iter().min_by_key(|word| self.table.count(self.vocabulary.id(word)));
-        let related = rarest
-            .filter(|_| self.is_indexed(method))
-            .map(|word| self.search(word, method, 1, 8 * RELATED).entries);
+        let related = rarest.map(|word| self.search(word, method, 1, 8 * RELATED).entries);
         let shares_word = |other: &Summary| {
             rarest.is_some_and(|word| self.language().words(&other.label.phrase).contains(word))
         };

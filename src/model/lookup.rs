@@ -110,8 +110,12 @@ impl Model {
     /// Names are found by their capitals, so any such words have an entry.
     pub(super) fn name(&self, written: &[impl AsRef<str>]) -> Option<Summary<'_>> {
         let label = self.label_of_name(written);
-        let could_be_found =
-            self.phrases.finds_names && (2..=LONGEST_NAME).contains(&written.len());
+        let fits = |word: &str| {
+            self.phrases.may_be_in_name(word, self.stem_id(&self.language().fold(word)))
+        };
+        let could_be_found = self.phrases.finds_names
+            && written.iter().all(|word| fits(word.as_ref()))
+            && (2..=LONGEST_NAME).contains(&written.len());
         (could_be_found && label.kind == PhraseKind::Name).then_some(Summary {
             label,
             score: DEFAULT_MIN_SCORE,

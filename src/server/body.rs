@@ -1,0 +1,112 @@
+//! Reads and parses what a request brings, within the limits.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::HttpBody;
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::header::CONTENT_TYPE;
+use axum::http::request::Parts;
+use http_body_util::BodyExt;
+use serde::de::DeserializeOwned;
+use tokio::time::{Instant, timeout_at};
+
+use super::App;
+use super::error::{Error, Result};
+use super::load::Held;
+
+/// A body must keep up this many bytes a second, which the poorest mobile link does.
+const SLOWEST: f64 = 4096.0;
+
+pub struct Body {
+    pub bytes: Vec<u8>,
+    /// The boundary of a multipart form.
+    pub boundary: Option<String>,
+    _held: Option<Held>,
+}
+
+impl FromRequest<Arc<App>> for Body {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
+        let media_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let boundary = media_type
+            .filter(|text| text.contains("boundary"))
+            .and_then(|text| multer::parse_boundary(text).ok());
+        let (mut body, limit, patience) =
+            (request.into_body(), app.config.max_upload, app.config.timeout);
+        let declared = body.size_hint().lower() as usize;
+        if declared > limit {
+            return Err(Error::too_large("the body", declared, limit));
+        }
+        app.load.admit(declared, 0)?;
+        let (mut bytes, mut held, started) = (Vec::new(), None, Instant::now());
+        while !body.is_end_stream() {
+            let earned = started + Duration::from_secs_f64(bytes.len() as f64 / SLOWEST);
+            let frame = timeout_at(earned.min(Instant::now()) + patience, body.frame())
+                .await
+                .map_err(|_| Error::too_slow())?;
+            let Some(frame) = frame else { break };
+            let data = frame
+                .map_err(|_| Error::malformed("the body was cut short"))?
+                .into_data()
+                .unwrap_or_default();
+            if bytes.len() + data.len() > limit {
+                return Err(Error::too_large("the body", format!("over {limit}"), limit));
+            }
+            // Only what has arrived is counted, so a promise of bytes takes no room from others.
+            app.load.admit(declared.max(bytes.len() + data.len()), bytes.len())?;
+            bytes.extend_from_slice(&data);
+            app.load.hold(&mut held, bytes.len());
+        }
+        Ok(Self { bytes, boundary, _held: held })
+    }
+}
+
+impl Body {
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
+        // Serde would also take an array for a struct.
+        if !bytes.trim_ascii_start().starts_with(b"{") {
+            return Err(Error::malformed(
+                "the body must be a JSON object, such as {\"text\": \"…\"}",
+            ));
+        }
+        serde_json::from_slice(bytes).map_err(|error| {
+            if !error.is_data() {
+                return Error::malformed(format!("the body is not JSON: {error}"));
+            }
+            // Tracking the path is slow, so only a failed request pays for it.
+            let tracked = serde_path_to_error::deserialize::<_, T>(
+                &mut serde_json::Deserializer::from_slice(bytes),
+            );
+            Error::invalid(tracked.err().map_or(error.to_string(), |error| error.to_string()))
+        })
+    }
+}
+
+/// A query string, with its errors in our shape.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let query = axum::extract::Query::try_from_uri(&parts.uri);
+        query.map(|query| Self(query.0)).map_err(|error| Error::invalid(error.body_text()))
+    }
+}
+
+/// Reads an empty parameter, as in `model=&limit=`, as one left out.
+pub fn unless_empty<'de, D: serde::Deserializer<'de>, T: DeserializeOwned>(
+    from: D,
+) -> std::result::Result<Option<T>, D::Error> {
+    use serde::de::{Deserialize, Error};
+    let text = String::deserialize(from)?;
+    let as_text = || serde_json::from_value(text.as_str().into()).map_err(D::Error::custom);
+    if text.is_empty() {
+        Ok(None)
+    } else {
+        as_text().or_else(|error| serde_json::from_str(&text).map_err(|_| error))
+    }
+}

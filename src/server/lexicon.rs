@@ -1,0 +1,153 @@
+//! GET /lexicon and GET /lexicon/{id}.
+
+use std::sync::Arc;
+
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::body::{Query, unless_empty};
+use super::error::{Error, Result, at_most};
+use super::load::{MEDIUM, Reply, run};
+use super::registry::{ModelVersion, Served};
+use super::{App, Shared};
+use crate::model::{Details, Method, Summary};
+
+const PAGE: usize = 20;
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Search {
+    /// Words that the entries must hold. The last may be unfinished. Without it, all are listed.
+    #[param(example = "spite")]
+    q: Option<String>,
+    /// It may be left out when there is only one.
+    #[serde(default, deserialize_with = "unless_empty")]
+    model: Option<String>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    method: Option<Method>,
+    /// The most entries on the page.
+    #[serde(default, deserialize_with = "unless_empty")]
+    #[param(minimum = 1, default = 20)]
+    limit: Option<usize>,
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "unless_empty")]
+    cursor: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Scope {
+    /// It may be left out when only one has the id's language.
+    #[serde(default, deserialize_with = "unless_empty")]
+    model: Option<String>,
+    /// Without it, the first method whose lexicon has the id answers.
+    #[serde(default, deserialize_with = "unless_empty")]
+    method: Option<Method>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LexiconReply<'a> {
+    model: &'a ModelVersion,
+    entries: Vec<Summary<'a>>,
+    /// The cursor of the next page, or null on the last.
+    next: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct EntryReply<'a> {
+    model: &'a ModelVersion,
+    #[serde(flatten)]
+    details: Details<'a>,
+}
+
+/// Search or list a lexicon
+///
+/// The entry that `q` spells comes first, and then those that hold its words, commonest first.
+#[utoipa::path(get, path = "/lexicon", tag = "lexicon", params(Search), responses(
+    (status = 200, description = "A page of entries", body = LexiconReply),
+    (status = 304, description = "The version is still that of `If-None-Match`"),
+))]
+pub async fn search(
+    State(app): Shared,
+    headers: HeaderMap,
+    Query(search): Query<Search>,
+) -> Result<Response> {
+    let (query, method, limit) = (
+        search.q.unwrap_or_default(),
+        search.method.unwrap_or_default(),
+        search.limit.unwrap_or(PAGE.min(app.config.max_page)),
+    );
+    at_most(app.config.max_query, query.chars().count(), "characters in `q`")?;
+    at_most(app.config.max_page, limit, "entries as its `limit`")?;
+    if limit == 0 {
+        return Err(Error::invalid("`limit` must be at least 1"));
+    }
+    let from = search
+        .cursor
+        .map_or(Ok(0), |cursor| cursor.parse())
+        .map_err(|_| Error::invalid("`cursor` must be the `next` of an earlier page"))?;
+    let served = app.registry.get(search.model.as_deref(), |_| true)?;
+    cached(&app, &headers, served, method, move |served| {
+        let page = served.model.search(&query, method, from, limit);
+        Ok(Reply::json(&LexiconReply {
+            model: &served.identity,
+            entries: page.entries,
+            next: page.next.map(|next| next.to_string()),
+        }))
+    })
+    .await
+}
+
+/// All about one entry
+#[utoipa::path(get, path = "/lexicon/{id}", tag = "lexicon", params(("id" = String, Path, example = "ZW4gbG9vayB1cA"), Scope), responses(
+    (status = 200, description = "The entry", body = EntryReply),
+    (status = 304, description = "The version is still that of `If-None-Match`"),
+))]
+pub async fn entry(
+    State(app): Shared,
+    headers: HeaderMap,
+    id: std::result::Result<Path<String>, PathRejection>,
+    Query(scope): Query<Scope>,
+) -> Result<Response> {
+    let unknown = || {
+        Error::not_found("the model has no entry with this id; ids come from /segment and /lexicon")
+    };
+    let Path(id) = id.map_err(|_| unknown())?;
+    let served = app.registry.get(scope.model.as_deref(), |model| model.could_have(&id))?;
+    let method = served.model.method_of(&id, scope.method).ok_or_else(unknown)?;
+    cached(&app, &headers, served, method, move |served| {
+        Ok(Reply::json(&EntryReply {
+            model: &served.identity,
+            details: served.model.details(&id, method).ok_or_else(unknown)?,
+        }))
+    })
+    .await
+}
+
+/// A lexicon changes only with its version, so that is its tag.
+async fn cached(
+    app: &Arc<App>,
+    headers: &HeaderMap,
+    served: Arc<Served>,
+    method: Method,
+    answer: impl FnOnce(&Served) -> Result<Reply> + Send + 'static,
+) -> Result<Response> {
+    let tag = format!("\"{}\"", served.identity.version);
+    let mut given = headers
+        .get_all(header::IF_NONE_MATCH)
+        .iter()
+        .flat_map(|value| value.to_str().unwrap_or_default().split(','));
+    let is_fresh = given.any(|given| [&tag, "*"].contains(&given.trim().trim_start_matches("W/")));
+    let caching = [(header::ETAG, format!("W/{tag}")), (header::CACHE_CONTROL, "no-cache".into())];
+    if is_fresh {
+        return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
+    }
+    let cost = if served.model.is_indexed(method) { 0 } else { MEDIUM };
+    Ok((caching, run(app, cost, move |_| answer(&served)).await?).into_response())
+}

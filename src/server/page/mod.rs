@@ -1,0 +1,52 @@
+//! The reader at `/`, and the drop-in module. They are served as written, with no build step.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::routing::get;
+
+use super::App;
+
+/// The page can load nothing from elsewhere, and run no script but its own files.
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'";
+
+macro_rules! files {
+    ($($name:literal),*) => { [$(($name, include_str!($name))),*] };
+}
+
+pub fn routes() -> Router<Arc<App>> {
+    let files = files!(
+        "index.html",
+        "phrasewise.js",
+        "phrasewise.d.ts",
+        "reader/style.css",
+        "reader/main.js",
+        "reader/api.js",
+        "reader/book.js",
+        "reader/card.js",
+        "reader/dom.js",
+        "reader/lists.js",
+        "reader/marks.js",
+        "reader/sample.js",
+        "reader/shelf.js",
+        "reader/text.js"
+    );
+    files.into_iter().fold(Router::new(), |router, (name, text)| {
+        let media_type = match name.rsplit('.').next() {
+            Some("html") => "text/html; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("js") => "text/javascript; charset=utf-8",
+            _ => "text/plain; charset=utf-8",
+        };
+        let headers = [
+            (CONTENT_TYPE, media_type),
+            (CONTENT_SECURITY_POLICY, POLICY),
+            (CACHE_CONTROL, "no-cache"),
+        ];
+        router.route(
+            &format!("/{}", name.trim_end_matches("index.html")),
+            get(async move || (headers, text)),
+        )
+    })
+}

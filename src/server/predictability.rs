@@ -1,0 +1,64 @@
+//! POST /predictability.
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Shared;
+use super::body::Body;
+use super::error::Result;
+use super::input::{Counted, Input, Markup};
+use super::load::{Reply, run};
+use super::registry::ModelVersion;
+use crate::model::Predictions;
+use crate::text::{JsonText, Offsets};
+
+/// Give `text` or `tokens`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"text": "in spite of"}))]
+struct PredictabilityRequest {
+    #[schema(value_type = Option<String>)]
+    text: Option<JsonText>,
+    /// Your own tokens. Spans are then positions in this list.
+    #[schema(value_type = Option<Vec<String>>)]
+    tokens: Option<Vec<JsonText>>,
+    /// It may be left out when there is only one.
+    model: Option<String>,
+    offsets: Option<Offsets>,
+    markup: Option<Markup>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct PredictabilityReply<'a> {
+    model: &'a ModelVersion,
+    offsets: Counted,
+    #[serde(flatten)]
+    predictions: Predictions,
+}
+
+/// How well each word is predicted by the words around it
+#[utoipa::path(post, path = "/predictability", tag = "text", request_body = PredictabilityRequest, responses(
+    (status = 200, description = "Each word's predictability", body = PredictabilityReply),
+))]
+pub async fn predictability(State(app): Shared, body: Body) -> Result<Response> {
+    run(&app, body.bytes.len(), move |app| {
+        let request: PredictabilityRequest = body.json()?;
+        let served = app.registry.get(request.model.as_deref(), |_| true)?;
+        let (model, offsets) = (&served.model, request.offsets.unwrap_or_default());
+        let input = Input::new(
+            (&request.text, &request.tokens),
+            (request.markup, offsets),
+            model.language(),
+            &app.config,
+        )?;
+        let predictions = model.predict(&input.text, &input.tokens, &input.locator);
+        Ok(Reply::json(&PredictabilityReply {
+            model: &served.identity,
+            offsets: input.unit(offsets),
+            predictions,
+        }))
+    })
+    .await
+}

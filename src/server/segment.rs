@@ -1,0 +1,205 @@
+//! POST /segment and POST /segment/batch.
+
+use std::cell::RefCell;
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::body::Body;
+use super::error::{Error, Result, at_most};
+use super::input::{Counted, Input, Markup, MinScore, check_size};
+use super::load::{Reply, run};
+use super::registry::ModelVersion;
+use super::{Config, Shared};
+use crate::model::{Method, Model, Selection, Unit, Worker};
+use crate::text::{JsonText, Kind, Offsets, Span, sentences};
+
+/// Both requests have these fields, and serde cannot flatten them in while it refuses unknown ones.
+macro_rules! with_options {
+    ($(#[$about:meta])* struct $name:ident { $($fields:tt)* }) => {
+        #[derive(Deserialize, ToSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$about])*
+        struct $name {
+            $($fields)*
+            /// It may be left out when there is only one.
+            model: Option<String>,
+            method: Option<Method>,
+            offsets: Option<Offsets>,
+            markup: Option<Markup>,
+            /// Leaves out units that score lower. `phrases` has a default cut; the others have none.
+            #[schema(value_type = Option<f32>, minimum = 0, maximum = 1)]
+            min_score: Option<MinScore>,
+            /// Phrases to find wherever they occur, in any form. `…` marks a gap.
+            #[serde(default)]
+            #[schema(value_type = Vec<String>)]
+            always: Vec<JsonText>,
+            /// Phrases or ids to leave out.
+            #[serde(default)]
+            #[schema(value_type = Vec<String>)]
+            never: Vec<JsonText>,
+            /// What else to return, so that a client can draw the text without a tokenizer.
+            #[serde(default)]
+            include: Vec<Include>,
+        }
+
+        impl $name {
+            fn selection(&self, model: &Model, config: &Config) -> Result<Selection> {
+                at_most(config.max_list, self.always.len().max(self.never.len()), "phrases in a list")?;
+                let lists = model.lists(&self.always, &self.never).map_err(|error| Error::invalid(format!("always: {error}")))?;
+                Ok(Selection { method: self.method.unwrap_or_default(), min_score: self.min_score.map(|cut| cut.0), lists })
+            }
+        }
+    };
+}
+
+with_options! {
+    /// Give `text` or `tokens`.
+    #[schema(example = json!({"text": "She looked it up in spite of him."}))]
+    struct SegmentRequest {
+        #[schema(value_type = Option<String>)]
+        text: Option<JsonText>,
+        /// Your own tokens. Spans are then positions in this list.
+        #[schema(value_type = Option<Vec<String>>)]
+        tokens: Option<Vec<JsonText>>,
+    }
+}
+
+with_options! {
+    #[schema(example = json!({"texts": ["Of course.", "We gave up at last."]}))]
+    struct BatchRequest {
+        #[schema(value_type = Vec<String>)]
+        texts: Vec<JsonText>,
+    }
+}
+
+#[derive(PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Include {
+    Tokens,
+    Sentences,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Segmented<'a> {
+    /// In text order. No word is in two units.
+    units: Vec<Unit<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tokens: Option<Vec<TokenSpan>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Vec<u32>>>)]
+    sentences: Option<Vec<Span>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct TokenSpan {
+    #[schema(value_type = Vec<u32>)]
+    span: Span,
+    /// `word`, `punctuation`, or `literal` for a number or an address.
+    kind: &'static str,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SegmentReply<'a> {
+    model: &'a ModelVersion,
+    offsets: Counted,
+    #[serde(flatten)]
+    segmented: Segmented<'a>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BatchReply<'a> {
+    model: &'a ModelVersion,
+    offsets: Counted,
+    /// One for each text, in order.
+    results: Vec<Segmented<'a>>,
+}
+
+fn find<'a>(
+    model: &'a Model,
+    Input { text, tokens, locator }: &Input,
+    selection: &Selection,
+    include: &[Include],
+) -> Segmented<'a> {
+    thread_local!(static WORKER: RefCell<Worker> = RefCell::default());
+    let find = |worker: &mut Worker| model.units(text, tokens, locator, selection, worker);
+    // A long text's scratch space is too large to keep.
+    let units = if tokens.len() < 8192 {
+        WORKER.with_borrow_mut(find)
+    } else {
+        find(&mut Worker::default())
+    };
+    let spans = tokens.iter().filter_map(|token| {
+        let kind = match token.kind {
+            Kind::Word => "word",
+            Kind::Literal => "literal",
+            Kind::Punctuation => "punctuation",
+            Kind::End => return None,
+        };
+        Some(TokenSpan { span: locator.locate(token.span()), kind })
+    });
+    let sentences = sentences(tokens).map(|sentence| {
+        locator.locate(tokens[sentence.start].span().start..tokens[sentence.end].span().end)
+    });
+    Segmented {
+        units,
+        tokens: include.contains(&Include::Tokens).then(|| spans.collect()),
+        sentences: include.contains(&Include::Sentences).then(|| sentences.collect()),
+    }
+}
+
+/// Find the multiword units in a text
+#[utoipa::path(post, path = "/segment", tag = "text", request_body = SegmentRequest, responses(
+    (status = 200, description = "The text's units", body = SegmentReply),
+))]
+pub async fn segment(State(app): Shared, body: Body) -> Result<Response> {
+    run(&app, body.bytes.len(), move |app| {
+        let request: SegmentRequest = body.json()?;
+        let served = app.registry.get(request.model.as_deref(), |_| true)?;
+        let (model, offsets) = (&served.model, request.offsets.unwrap_or_default());
+        let input = Input::new(
+            (&request.text, &request.tokens),
+            (request.markup, offsets),
+            model.language(),
+            &app.config,
+        )?;
+        let segmented =
+            find(model, &input, &request.selection(model, &app.config)?, &request.include);
+        Ok(Reply::json(&SegmentReply {
+            model: &served.identity,
+            offsets: input.unit(offsets),
+            segmented,
+        }))
+    })
+    .await
+}
+
+/// Find the units in many texts, with one version of the model
+#[utoipa::path(post, path = "/segment/batch", tag = "text", request_body = BatchRequest, responses(
+    (status = 200, description = "Each text's units", body = BatchReply),
+))]
+pub async fn batch(State(app): Shared, body: Body) -> Result<Response> {
+    run(&app, body.bytes.len(), move |app| {
+        let request: BatchRequest = body.json()?;
+        at_most(app.config.max_batch, request.texts.len(), "texts")?;
+        check_size(&app.config, request.texts.iter().map(|text| text.0.len()).sum())?;
+        let served = app.registry.get(request.model.as_deref(), |_| true)?;
+        let (model, offsets) = (&served.model, request.offsets.unwrap_or_default());
+        let (selection, include): (_, Vec<_>) = (
+            request.selection(model, &app.config)?,
+            [Include::Tokens, Include::Sentences]
+                .into_iter()
+                .filter(|item| request.include.contains(item))
+                .collect(),
+        );
+        let inputs = request
+            .texts
+            .iter()
+            .map(|text| Input::of_text(&text.0, request.markup, offsets, model.language()));
+        let results = inputs.map(|input| find(model, &input, &selection, &include)).collect();
+        Ok(Reply::json(&BatchReply { model: &served.identity, offsets: offsets.into(), results }))
+    })
+    .await
+}

@@ -1,0 +1,153 @@
+//! POST /study.
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use super::body::Body;
+use super::error::{Error, Result, at_most};
+use super::input::{Markup, MinScore, check_size};
+use super::load::{Reply, run};
+use super::registry::ModelVersion;
+use super::upload::{Form, UPLOAD_COST};
+use super::{Config, Shared};
+use crate::corpus::{Layout, Passage};
+use crate::study::{self, StudyPhrase, export};
+use crate::text::{JsonText, html};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"text": "She looked it up in spite of him.", "known": ["in spite of"]}))]
+struct StudyRequest {
+    #[schema(value_type = String)]
+    text: JsonText,
+    markup: Option<Markup>,
+    /// It may be left out when there is only one.
+    model: Option<String>,
+    /// Phrases, in any form, or ids to leave out.
+    #[serde(default)]
+    #[schema(value_type = Vec<String>)]
+    known: Vec<JsonText>,
+    /// The most phrases. Without it, all are returned.
+    limit: Option<u32>,
+    #[schema(value_type = Option<f32>, minimum = 0, maximum = 1)]
+    min_score: Option<MinScore>,
+    format: Option<StudyFormat>,
+    /// The language's name in the learner's Lute. The default is its English name.
+    lute_language: Option<String>,
+}
+
+/// The fields that are not described here are as in the JSON request.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the form")]
+struct StudyForm {
+    /// Plain text, Markdown, HTML, EPUB or subtitles.
+    #[schema(value_type = String, format = Binary)]
+    file: (),
+    /// The encoding of a file that is not UTF-8 and has no byte-order mark.
+    encoding: Option<String>,
+    /// A list with one phrase a line, or Lute's export.
+    known: Option<String>,
+    model: Option<String>,
+    limit: Option<u32>,
+    #[schema(minimum = 0, maximum = 1)]
+    min_score: Option<f32>,
+    format: Option<StudyFormat>,
+    lute_language: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum StudyFormat {
+    Json,
+    Lute,
+    Anki,
+}
+
+#[derive(Serialize, ToSchema)]
+struct StudyReply<'a> {
+    model: &'a ModelVersion,
+    /// The number of phrases before `limit`.
+    total: usize,
+    /// The most worth learning first.
+    phrases: Vec<StudyPhrase<'a>>,
+}
+
+/// A text's phrases, ranked by how much they are worth learning
+#[utoipa::path(post, path = "/study", tag = "text",
+    request_body(content((StudyRequest = "application/json"), (StudyForm = "multipart/form-data"))),
+    responses((status = 200, description = "The phrases as JSON, or a file for Lute or Anki", content(
+        (StudyReply = "application/json"), (String = "text/csv"), (String = "text/plain"),
+    ))),
+)]
+pub async fn study(State(app): Shared, mut body: Body) -> Result<Response> {
+    run(
+        &app,
+        body.bytes.len().max(if body.boundary.is_some() { UPLOAD_COST } else { 0 }),
+        move |app| {
+            let (request, passages) = if body.boundary.is_some() {
+                of_form(&mut body, &app.config)?
+            } else {
+                of_json(&body, &app.config)?
+            };
+            at_most(app.config.max_list, request.known.len(), "phrases in `known`")?;
+            let served = app.registry.get(request.model.as_deref(), |_| true)?;
+            let known: Vec<_> = request.known.into_iter().map(|phrase| phrase.0).collect();
+            let mut phrases =
+                study::study(&served.model, &passages, &known, request.min_score.map(|cut| cut.0));
+            let total = phrases.len();
+            phrases.truncate(request.limit.map_or(total, |limit| limit as usize));
+            Ok(match request.format.unwrap_or(StudyFormat::Json) {
+                StudyFormat::Json => {
+                    Reply::json(&StudyReply { model: &served.identity, total, phrases })
+                }
+                StudyFormat::Anki => Reply {
+                    media_type: "text/plain; charset=utf-8",
+                    bytes: export::anki(&phrases).into(),
+                },
+                StudyFormat::Lute => {
+                    let language = request
+                        .lute_language
+                        .unwrap_or(export::lute_language(served.model.language()));
+                    at_most(100, language.chars().count(), "characters in `lute_language`")?;
+                    Reply {
+                        media_type: "text/csv; charset=utf-8",
+                        bytes: export::lute(&phrases, &language).into(),
+                    }
+                }
+            })
+        },
+    )
+    .await
+}
+
+fn of_json(body: &Body, config: &Config) -> Result<(StudyRequest, Vec<Passage>)> {
+    let mut request: StudyRequest = body.json()?;
+    let text = std::mem::take(&mut request.text).0;
+    check_size(config, text.len())?;
+    let text = if request.markup.is_some() { html::extract(&text).0 } else { text };
+    Ok((request, vec![Passage::new(text, Layout::Prose)]))
+}
+
+fn of_form(body: &mut Body, config: &Config) -> Result<(StudyRequest, Vec<Passage>)> {
+    const FIELDS: [&str; 8] =
+        ["file", "encoding", "known", "model", "format", "lute_language", "limit", "min_score"];
+    let (form, mut fields) =
+        (Form::new(body, &FIELDS)?, Map::from_iter([("text".into(), "".into())]));
+    for name in &FIELDS[2..] {
+        let Some(text) = form.text(name)? else { continue };
+        let value = match *name {
+            "known" => study::parse_known(&text)
+                .map_err(|error| Error::invalid(format!("known: {error:#}")))?
+                .into(),
+            "limit" | "min_score" => serde_json::from_str(&text).unwrap_or(text.into()),
+            _ => text.into(),
+        };
+        fields.insert((*name).into(), value);
+    }
+    let request = serde_path_to_error::deserialize(Value::Object(fields))
+        .map_err(|error| Error::invalid(error.to_string()))?;
+    Ok((request, form.passages(config)?))
+}
