@@ -18,6 +18,8 @@
 //! and may change in any release.
 
 #[doc(hidden)]
+pub mod acquire;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod corpus;

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::corpus::{Corpus, ReadOptions};
 use crate::evaluate::gold::annotated;
-use crate::fit::{STAGES, fit};
+use crate::fit::{Judgements, STAGES, fit};
 use crate::lexicon::dictionary::Dictionary;
 use crate::ngram::Budget;
 use crate::text::Language;
@@ -24,6 +24,9 @@ pub struct Arguments {
     /// As for `dictionary add`; give it once for each
     #[arg(long, value_name = "FILE", required = true)]
     dictionary: Vec<PathBuf>,
+    /// A table of phrases, each with 1 if a learner should notice it and 0 if it is a fragment
+    #[arg(long, value_name = "FILE")]
+    judgements: PathBuf,
     #[arg(long, default_value = "en", value_name = "TAG")]
     language: Language,
 }
@@ -37,10 +40,12 @@ impl Arguments {
         let dictionaries =
             self.dictionary.iter().map(|path| Dictionary::read(path, &self.language, None));
         let dictionaries = dictionaries.collect::<Result<Vec<_>>>()?;
+        let judgements =
+            Judgements::new(&Dictionary::read(&self.judgements, &self.language, None)?, &options);
         let progress = Progress::new(self.corpora.len() + STAGES);
         let survey = |path| {
             progress.begin("Surveying a corpus");
-            let (corpus, budget) = (open(path)?, Budget::new(4 << 30, std::env::temp_dir()));
+            let (corpus, budget) = (open(path)?, Budget::usual());
             Survey::take(
                 &mut Local::new(&corpus, &self.language, budget, progress.bar.clone()),
                 &options,
@@ -48,7 +53,7 @@ impl Arguments {
             )
         };
         let surveys = self.corpora.iter().map(survey).collect::<Result<Vec<_>>>()?;
-        let ranker = fit(&surveys, &options, &gold, &dictionaries, &progress)?;
+        let ranker = fit(&surveys, &options, &gold, &dictionaries, &judgements, &progress)?;
         progress.finish();
         if let Ok(dev) = std::env::var("DEV") {
             let passages = open(&dev.into())?.passages()?;
@@ -60,7 +65,7 @@ impl Arguments {
                         dictionaries: chosen.into(),
                         ..contents.clone()
                     });
-                    let line = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5].map(|cut| {
+                    let line = [0.2, 0.25, 0.3, 0.35, 0.4].map(|cut| {
                         let s = crate::evaluate::gold::score(
                             &model,
                             &dev,

@@ -1,5 +1,6 @@
 //! The command line: one file for each command, with its arguments and its printing only.
 
+mod acquire;
 mod dictionary;
 mod evaluate;
 mod fit;
@@ -45,6 +46,9 @@ enum Command {
     /// Measure segmentations
     #[command(subcommand)]
     Evaluate(evaluate::Command),
+    /// Find the expressions that a parser lacks, and add them to its grammar
+    #[command(subcommand)]
+    Acquire(acquire::Command),
     /// Refit the weights of the `phrases` method
     Fit(fit::Arguments),
     /// Train on Apache Spark
@@ -65,6 +69,7 @@ impl Command {
             Self::Dictionary(arguments) => arguments.run(),
             Self::Models(arguments) => arguments.run(),
             Self::Evaluate(command) => command.run(),
+            Self::Acquire(command) => command.run(),
             Self::Fit(arguments) => arguments.run(),
             Self::Spark(command) => command.run(),
             Self::Completions { shell } => {

@@ -47,8 +47,7 @@ impl Format {
         }
         let mut table = Table::new();
         for (number, row) in rows.into_iter().enumerate() {
-            // Going through text keeps 0.1f32 from becoming 0.10000000149.
-            let row: Map<String, Value> = serde_json::from_slice(&serde_json::to_vec(&row)?)?;
+            let row = fields(&row)?;
             let cells = row.values().map(|value| self.cell(value));
             match (self, number) {
                 (Self::Tsv, 0) => {
@@ -94,4 +93,19 @@ impl Format {
             other => other.to_string(),
         }
     }
+}
+
+/// Going through text keeps 0.1f32 from becoming 0.10000000149.
+fn fields(row: &impl Serialize) -> Result<Map<String, Value>> {
+    Ok(serde_json::from_slice(&serde_json::to_vec(row)?)?)
+}
+
+/// The header and the rows, as a table shows them.
+pub fn cells<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<Vec<Vec<String>>> {
+    let rows: Vec<_> = rows.into_iter().map(|row| fields(&row)).try_collect()?;
+    let header = rows.first().map(|row| row.keys().cloned().collect());
+    Ok(header
+        .into_iter()
+        .chain(rows.iter().map(|row| row.values().map(|value| Format::Table.cell(value)).collect()))
+        .collect())
 }

@@ -28,6 +28,8 @@ pub use reader::{ReadOptions, read};
 /// The files that some paths stand for. `-` is standard input.
 pub struct Corpus {
     files: Vec<PathBuf>,
+    /// Text that is already in memory.
+    given: Vec<Passage>,
     options: ReadOptions,
     /// Files in the folders that are of no known format.
     pub skipped: usize,
@@ -37,7 +39,8 @@ pub struct Corpus {
 
 impl Corpus {
     pub fn open(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
-        let mut corpus = Self { files: Vec::new(), options, skipped: 0, bytes: 0 };
+        let mut corpus =
+            Self { files: Vec::new(), given: Vec::new(), options, skipped: 0, bytes: 0 };
         for path in paths.iter().map(AsRef::as_ref) {
             if path == Path::new("-") {
                 corpus.files.push(path.into());
@@ -52,6 +55,10 @@ impl Corpus {
             corpus.skipped
         );
         Ok(corpus)
+    }
+
+    pub fn of_passages(given: Vec<Passage>) -> Self {
+        Self { files: Vec::new(), given, options: ReadOptions::default(), skipped: 0, bytes: 0 }
     }
 
     fn add(&mut self, path: &Path) -> Result<()> {
@@ -84,6 +91,7 @@ impl Corpus {
         mut each: impl FnMut(Vec<Passage>) -> Result<()>,
     ) -> Result<()> {
         const WAITING: usize = 128;
+        self.given.chunks(WAITING).try_for_each(|batch| each(batch.into()))?;
         let (sender, receiver) = sync_channel(WAITING);
         let (files, options, progress) =
             (self.files.clone(), self.options.clone(), progress.clone());

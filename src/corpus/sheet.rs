@@ -45,6 +45,10 @@ impl Sheet {
         Ok(Self { header, rows })
     }
 
+    pub fn has_header(&self) -> bool {
+        !self.header.is_empty()
+    }
+
     /// The column headed by one of `names`. Without a header, it is column `position`.
     pub fn column(&self, names: &[&str], position: usize) -> Option<usize> {
         if self.header.is_empty() {

@@ -16,6 +16,37 @@ use crate::train::{Options, Survey};
 /// The widest gap that the n-gram table shows.
 const WIDEST_GAP: usize = 3;
 
+/// Annotators of running text pass over many formulas that learners need, such as "even though".
+/// These verdicts on whole phrases make up for that. Each key is stems, and the place of a gap.
+pub struct Judgements(HashMap<(Vec<String>, usize), bool>);
+
+impl Judgements {
+    /// From a table of phrases, each with the label 1 or 0.
+    pub fn new(table: &Dictionary, options: &Options) -> Self {
+        let stemmer = Stemmer::new(&options.language, &options.lemmas);
+        let verdicts = table.entries.iter().filter_map(|(phrase, label)| {
+            let listing = parse_listing(phrase, &options.language)?;
+            Some((
+                (
+                    listing.words.iter().map(|word| stemmer.stem(word).into()).collect(),
+                    listing.gap_after,
+                ),
+                label == "1",
+            ))
+        });
+        Self(verdicts.collect())
+    }
+
+    fn get(
+        &self,
+        stems: &Stems,
+        ids: impl Iterator<Item = StemId>,
+        gap_after: usize,
+    ) -> Option<bool> {
+        self.0.get(&(ids.map(|id| stems.vocabulary.word(id).into()).collect(), gap_after)).copied()
+    }
+}
+
 /// Every candidate of one corpus.
 pub struct Candidates {
     language: Language,
@@ -25,10 +56,16 @@ pub struct Candidates {
     features: Vec<[f32; FEATURES]>,
     /// Whether a dictionary lists it, and how much that should weigh.
     listed: Vec<(f32, f32)>,
+    judged: Vec<Option<bool>>,
 }
 
 impl Candidates {
-    pub fn new(survey: &Survey, options: &Options, dictionaries: &[Dictionary]) -> Self {
+    pub fn new(
+        survey: &Survey,
+        options: &Options,
+        dictionaries: &[Dictionary],
+        judgements: &Judgements,
+    ) -> Self {
         let (described, stems) =
             survey.learn(options, |learner| (learner.described(), learner.stems));
         let (language, stemmer) =
@@ -57,6 +94,10 @@ impl Candidates {
             }
         });
         let listed = listed.collect();
+        let judged = described
+            .iter()
+            .map(|(ids, gap_after, ..)| judgements.get(&stems, ids.iter().copied(), *gap_after))
+            .collect();
         let paths = described.iter().zip(0..).map(|((stems, gap_after, ..), number)| {
             (&stems[..], *gap_after, WIDEST_GAP, (number, 0))
         });
@@ -67,6 +108,7 @@ impl Candidates {
             stems,
             trie,
             listed,
+            judged,
             features: described.into_iter().map(|candidate| candidate.3).collect(),
         }
     }
@@ -90,16 +132,19 @@ impl Candidates {
                 }
             });
         }
-        let example = |((features, &listed), (merit, uses)): (
-            (&[f32; FEATURES], &(f32, f32)),
-            (f32, f32),
-        )| {
+        let jw = tune("JW", 8.0);
+        let example = |(at, (merit, uses)): (usize, (f32, f32))| {
             // A phrase's many uses count for less than many phrases, so that none is learned by heart.
-            let marked = (merit / uses.max(1.0), uses.powf(0.6));
+            let (mut marked, mut listed) =
+                ((merit / uses.max(1.0), uses.powf(0.6)), self.listed[at]);
+            if let Some(verdict) = self.judged[at] {
+                marked = (if verdict { marked.0.max(0.7) } else { 0.0 }, marked.1 + jw);
+                listed = (f32::from(verdict), listed.1 + jw);
+            }
             (marked.1 + listed.1 > 0.0)
-                .then(|| Example { features: features.to_vec(), targets: [marked, listed] })
+                .then(|| Example { features: self.features[at].into(), targets: [marked, listed] })
         };
-        self.features.iter().zip(&self.listed).zip(marks).filter_map(example).collect()
+        marks.into_iter().enumerate().filter_map(example).collect()
     }
 }
 
@@ -111,7 +156,12 @@ fn merit(sentence: &Annotated, found: &Match) -> f32 {
 }
 
 /// Every match in `sentences`, in its context.
-pub fn in_context(model: &Model, sentences: &[&Annotated], weight: f32) -> Vec<Example> {
+pub fn in_context(
+    model: &Model,
+    sentences: &[&Annotated],
+    judgements: &Judgements,
+    weight: f32,
+) -> Vec<Example> {
     let (mut words, mut stems, mut field, mut examples) =
         (Vec::new(), Vec::new(), Field::default(), Vec::new());
     for sentence in sentences {
@@ -119,9 +169,19 @@ pub fn in_context(model: &Model, sentences: &[&Annotated], weight: f32) -> Vec<E
         let text =
             Text { source: sentence.text, tokens: &sentence.tokens, words: &words, stems: &stems };
         model.phrases().survey(&text, 0..words.len(), &mut field);
+        let floor = |found: &Match| {
+            let gap_after =
+                if found.gap.is_empty() { 0 } else { found.gap.start - found.extent.start };
+            let verdict = judgements.get(
+                &model.phrases().stems,
+                found.positions().map(|at| stems[at]),
+                gap_after,
+            );
+            if verdict == Some(true) && found.gap.len() <= 2 { tune("FLOOR", 0.4) } else { 0.0 }
+        };
         examples.extend(field.matches.iter().map(|found| Example {
             features: model.phrases().describe(&text, &field, found).into(),
-            targets: [(merit(sentence, found), weight), (0.0, 0.0)],
+            targets: [(merit(sentence, found).max(floor(found)), weight), (0.0, 0.0)],
         }));
     }
     examples

@@ -12,6 +12,7 @@ use crate::model::Model;
 use crate::train::{Options, Progress, Survey};
 use descent::{Schedule, descend};
 use labels::Candidates;
+pub use labels::Judgements;
 
 /// The context network learns from scores that were fitted without its own sentences, as they will
 /// be in use.
@@ -24,10 +25,13 @@ pub fn fit(
     options: &Options,
     gold: &[Annotated],
     dictionaries: &[Dictionary],
+    judgements: &Judgements,
     progress: &Progress,
 ) -> Result<Ranker> {
-    let candidates: Vec<_> =
-        surveys.iter().map(|survey| Candidates::new(survey, options, dictionaries)).collect();
+    let candidates: Vec<_> = surveys
+        .iter()
+        .map(|survey| Candidates::new(survey, options, dictionaries, judgements))
+        .collect();
     let patterns = |sentences: &[&Annotated]| {
         let examples: Vec<_> =
             candidates.iter().flat_map(|candidates| candidates.examples(sentences)).collect();
@@ -57,7 +61,7 @@ pub fn fit(
                     dictionaries: chosen.into(),
                     ..contents.clone()
                 });
-                in_context.extend(labels::in_context(&model, &held, weight));
+                in_context.extend(labels::in_context(&model, &held, judgements, weight));
             }
         }
     }

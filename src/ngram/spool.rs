@@ -25,6 +25,11 @@ impl Budget {
         Arc::new(Self { total, room: (total / 2).into(), folder, spilled: 0.into() })
     }
 
+    /// For a job that has no option for it.
+    pub fn usual() -> Arc<Self> {
+        Self::new(4 << 30, std::env::temp_dir())
+    }
+
     /// The bytes written to temporary files so far.
     pub fn spilled(&self) -> u64 {
         self.spilled.load(Relaxed)

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 pub use examples::Sample;
 pub use local::Local;
 pub use progress::Progress;
-pub use reading::Words;
+pub use reading::{Words, read};
 
 use crate::lexicon::chunks::{Chunks, NO_CHUNK};
 use crate::lexicon::decomposition::{Decomposition, Entry};
@@ -68,6 +68,33 @@ pub fn train(passes: &mut dyn Passes, options: &Options, progress: &Progress) ->
     Ok(survey.contents(options, Ranker::shipped()))
 }
 
+/// The first two stages: the words and n-grams at the threshold, and that threshold.
+pub fn count(
+    passes: &mut dyn Passes,
+    options: &Options,
+    progress: &Progress,
+) -> Result<(Vocabulary, Table, u64)> {
+    progress.begin("Reading");
+    let words = passes.words(options.min_count.unwrap_or(LOWEST_THRESHOLD))?;
+    let total = words.total();
+    ensure!(total > 0, "the corpus is empty: it has no words");
+    let threshold = options.min_count.unwrap_or((total / WORDS_PER_COUNT).max(LOWEST_THRESHOLD));
+    let Words { vocabulary, counts } = words.select(threshold);
+    passes.keep(&vocabulary)?;
+
+    progress.begin("Counting n-grams");
+    let mut table = Table::of_words(counts, total);
+    while table.depth() < options.max_words {
+        let ngrams = passes.ngrams(&table, threshold)?;
+        if ngrams.is_empty() {
+            break;
+        }
+        table.extend(&ngrams);
+    }
+
+    Ok((vocabulary, table, threshold))
+}
+
 /// What the passes and the two decompositions found.
 #[derive(Clone)]
 pub struct Survey {
@@ -87,24 +114,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn take(passes: &mut dyn Passes, options: &Options, progress: &Progress) -> Result<Self> {
-        progress.begin("Reading");
-        let words = passes.words(options.min_count.unwrap_or(LOWEST_THRESHOLD))?;
-        let total = words.total();
-        ensure!(total > 0, "the corpus is empty: it has no words");
-        let threshold =
-            options.min_count.unwrap_or((total / WORDS_PER_COUNT).max(LOWEST_THRESHOLD));
-        let Words { vocabulary, counts } = words.select(threshold);
-        passes.keep(&vocabulary)?;
-
-        progress.begin("Counting n-grams");
-        let mut table = Table::of_words(counts, total);
-        while table.depth() < options.max_words {
-            let ngrams = passes.ngrams(&table, threshold)?;
-            if ngrams.is_empty() {
-                break;
-            }
-            table.extend(&ngrams);
-        }
+        let (vocabulary, table, threshold) = count(passes, options, progress)?;
 
         progress.begin("Counting skip-grams");
         let stemmer = Stemmer::new(&options.language, &options.lemmas);
@@ -136,7 +146,8 @@ impl Survey {
         );
         ensure!(
             table.multiword().any(|node| paper.splits[node as usize] == 0),
-            "the corpus is too small: no unit occurs {threshold} times in its {total} words; add text, or lower --min-count"
+            "the corpus is too small: no unit occurs {threshold} times in its {} words; add text, or lower --min-count",
+            table.total
         );
         let (gains, usage) = (predictability.gains, Usage(usage));
         Ok(Self {

@@ -13,6 +13,7 @@ const NONE: f32 = FLOOR - 2.0;
 #[derive(Default)]
 pub struct Field {
     pub matches: Vec<Match>,
+    scores: Vec<f32>,
     start: usize,
     /// By position: the strongest match that holds it, and that joins it to the one before.
     strongest: Vec<[f32; 2]>,
@@ -42,7 +43,7 @@ impl Matcher {
 
     /// Fills `field` with the matches in `block`, which no match may cross.
     pub fn survey(&self, text: &Text, block: Range<usize>, field: &mut Field) {
-        let Field { matches, start, strongest } = field;
+        let Field { matches, start, strongest, .. } = field;
         matches.clear();
         strongest.clear();
         strongest.resize(block.len() + 1, [NONE; 2]);
@@ -72,12 +73,45 @@ impl Matcher {
         for block in blocks(text.words) {
             self.survey(text, block, field);
             let first = out.len();
-            let scored = field.matches.iter().map(|found| (found, self.score(text, field, found)));
+            let mut scores = std::mem::take(&mut field.scores);
+            scores.clear();
+            scores.extend(field.matches.iter().map(|found| self.score(text, field, found)));
+            let scored = field
+                .matches
+                .iter()
+                .enumerate()
+                .map(|(at, found)| (found, lifted(&field.matches, &scores, at)));
             let good = scored.filter(|(found, score)| *score >= min_score && wanted(found));
             out.extend(good.map(|(found, score)| (found.clone(), score)));
+            field.scores = scores;
             choose(out, first);
         }
     }
+}
+
+/// A plausible phrase outscores the shorter ones that it starts with: "make up her mind" is no
+/// worse for "make up" being good. Matches with one start are neighbours.
+#[inline]
+fn lifted(matches: &[Match], scores: &[f32], at: usize) -> f32 {
+    const PLAUSIBLE: f32 = 0.55;
+    let (found, own) = (&matches[at], scores[at]);
+    if found.extent.len() - found.gap.len() < 3 {
+        return own;
+    }
+    let starts_alike = |other: &usize| matches[*other].extent.start == found.extent.start;
+    let others = (0..at)
+        .rev()
+        .take_while(starts_alike)
+        .chain((at + 1..matches.len()).take_while(starts_alike));
+    let is_part = |other: &usize| {
+        matches[*other].positions().all(|at| found.extent.contains(&at) && !found.gap.contains(&at))
+    };
+    let part = others
+        .filter(|&other| own >= PLAUSIBLE * scores[other])
+        .filter(is_part)
+        .map(|other| scores[other])
+        .fold(0.0, f32::max);
+    if part < own { own } else { part + (1.0 - part) * 0.02 * own }
 }
 
 /// Keeps the best of `matches[first..]` that share no word, in text order. Going strictly by score

@@ -40,7 +40,7 @@ pub use usage::Usage;
 use crate::text::WordId;
 
 /// The cut that gives the best link F1 on the development data.
-pub const DEFAULT_MIN_SCORE: f32 = 0.25;
+pub const DEFAULT_MIN_SCORE: f32 = 0.3;
 
 /// Whether a reader should treat a unit as language to learn, or as somebody's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
