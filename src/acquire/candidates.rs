@@ -29,6 +29,10 @@ pub fn parse(text: &str, language: &Language) -> Result<Vec<Candidate>> {
             tokens.iter().all(|token| token.kind != Kind::Literal),
             "{phrase:?} has a number or an address, which no phrase may hold"
         );
+        ensure!(
+            !phrase.contains('…'),
+            "{phrase:?} has a gap, and a candidate's words stand side by side"
+        );
         let label = (!label.is_empty())
             .then(|| {
                 truth(&label)

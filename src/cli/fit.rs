@@ -55,29 +55,6 @@ impl Arguments {
         let surveys = self.corpora.iter().map(survey).collect::<Result<Vec<_>>>()?;
         let ranker = fit(&surveys, &options, &gold, &dictionaries, &judgements, &progress)?;
         progress.finish();
-        if let Ok(dev) = std::env::var("DEV") {
-            let passages = open(&dev.into())?.passages()?;
-            let dev = annotated(&passages, &self.language)?;
-            for survey in &surveys[..2.min(surveys.len())] {
-                let contents = survey.clone().contents(&options, &ranker);
-                for chosen in [&[][..], &dictionaries[..2]] {
-                    let model = crate::Model::new(crate::model::Contents {
-                        dictionaries: chosen.into(),
-                        ..contents.clone()
-                    });
-                    let line = [0.2, 0.25, 0.3, 0.35, 0.4].map(|cut| {
-                        let s = crate::evaluate::gold::score(
-                            &model,
-                            &dev,
-                            crate::evaluate::Contender::Phrases,
-                            Some(cut),
-                        );
-                        format!("{cut}: {}@{}", s.link_f1, s.link_precision)
-                    });
-                    eprintln!("{} {}", model.phrases().entries.len(), line.join("  "));
-                }
-            }
-        }
         super::print(serde_json::to_string(&ranker)? + "\n")
     }
 }

@@ -75,7 +75,7 @@ impl Printer<'_> {
                 marks[next] |= if next == at + 1 { 0 } else { JOINS_BEFORE };
             }
         }
-        let may_need_escapes = text.contains(self.joiner) || text.contains('\\');
+        let joiner = self.joiner.as_bytes()[0];
         let mut attached = true;
         for (token, mark) in tokens.iter().zip(marks) {
             if token.kind == Kind::End {
@@ -90,7 +90,7 @@ impl Printer<'_> {
                 out.push_str(self.joiner);
             }
             let word = &text[token.span()];
-            if may_need_escapes || word.bytes().any(|byte| byte <= b' ') {
+            if word.bytes().any(|byte| (byte <= b' ') | (byte == b'\\') | (byte == joiner)) {
                 // Every token of a unit but the last has a mark, and the last follows a joiner.
                 self.escaped(word, mark != 0 || out.ends_with(self.joiner), out);
             } else {

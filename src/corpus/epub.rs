@@ -40,6 +40,7 @@ pub fn read(bytes: Vec<u8>, limit: u64, out: &mut Documents) -> Result<()> {
             out.text(html::extract(&markup).0.as_bytes())?;
         }
     }
+    ensure!(expanded > 0, "{DAMAGED}: its reading order has no page of text");
     Ok(())
 }
 

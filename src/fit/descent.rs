@@ -23,8 +23,7 @@ fn weights(network: &mut Network) -> impl Iterator<Item = &mut f32> {
 }
 
 pub fn descend(examples: &[Example], outputs: usize, schedule: &Schedule) -> Network {
-    let (inputs, mut random) =
-        (examples[0].features.len(), fastrand::Rng::with_seed(super::tune("SEED", 1.0) as u64));
+    let (inputs, mut random) = (examples[0].features.len(), fastrand::Rng::with_seed(1));
     let mean_of = |value: &dyn Fn(&Example) -> f32| {
         (examples.iter().map(|example| f64::from(value(example))).sum::<f64>()
             / examples.len() as f64) as f32

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use super::descent::Example;
-use super::tune;
 use crate::evaluate::gold::{Annotated, links_kept};
 use crate::lexicon::dictionary::Dictionary;
 use crate::lexicon::phrases::{
@@ -15,6 +14,13 @@ use crate::train::{Options, Survey};
 
 /// The widest gap that the n-gram table shows.
 const WIDEST_GAP: usize = 3;
+/// A phrase's many uses count for less than many phrases, so that none is learned by heart.
+const DAMPING: f32 = 0.6;
+/// These two are relative to one annotated use.
+const LISTED_WEIGHT: f32 = 0.25;
+const JUDGED_WEIGHT: f32 = 20.0;
+/// The share of the rarest unlisted candidates that stands for them all.
+const RARE_SAMPLE: f32 = 0.05;
 
 /// Annotators of running text pass over many formulas that learners need, such as "even though".
 /// These verdicts on whole phrases make up for that. Each key is stems, and the place of a gap.
@@ -77,18 +83,17 @@ impl Candidates {
                 listing.words.iter().map(|word| stems.vocabulary.id(&stemmer.stem(word))).collect();
             gaps.entry(key).or_default().push(listing.gap_after);
         }
-        let (mut random, keep, power) =
-            (fastrand::Rng::with_seed(1), tune("KEEP", 0.05), tune("POW", 0.6));
+        let mut random = fastrand::Rng::with_seed(1);
         let least = described.iter().map(|candidate| candidate.2).fold(f32::MAX, f32::min);
         let listed = described.iter().map(|(stems, gap_after, count, _)| {
             // Common candidates matter most, and dictionaries are most complete for them.
-            let weight = (count / least).min(1000.0).powf(power) * tune("LW", 0.1);
+            let weight = (count / least).min(1000.0).powf(DAMPING) * LISTED_WEIGHT;
             match gaps.get(stems) {
                 Some(gaps) if gaps.contains(gap_after) => (1.0, weight * 3.0),
                 // A dictionary does not say whether "look up" separates.
                 Some(_) => (0.0, 0.0),
                 None => {
-                    let chance = (keep * (count / least).powf(power)).min(1.0);
+                    let chance = (RARE_SAMPLE * (count / least).powf(DAMPING)).min(1.0);
                     (0.0, if random.f32() < chance { weight / chance } else { 0.0 })
                 }
             }
@@ -98,10 +103,11 @@ impl Candidates {
             .iter()
             .map(|(ids, gap_after, ..)| judgements.get(&stems, ids.iter().copied(), *gap_after))
             .collect();
-        let paths = described.iter().zip(0..).map(|((stems, gap_after, ..), number)| {
-            (&stems[..], *gap_after, WIDEST_GAP, (number, 0))
-        });
-        let trie = Trie::new(stems.vocabulary.size(), paths);
+        let paths = described
+            .iter()
+            .zip(0..)
+            .map(|((stems, gap_after, ..), number)| (&stems[..], *gap_after, (number, 0)));
+        let trie = Trie::new(stems.vocabulary.size(), WIDEST_GAP, paths);
         Self {
             language,
             stemmer,
@@ -125,21 +131,21 @@ impl Candidates {
                 Kind::Punctuation | Kind::End => BREAK,
             };
             let stems: Vec<_> = sentence.tokens.iter().map(stem).collect();
-            self.trie.matches(&stems, 0..stems.len(), &mut |found| {
+            let mut matches = Vec::new();
+            self.trie.matches(&stems, 0..stems.len(), &mut matches);
+            for found in matches {
                 if let Source::Pattern { entry, .. } = found.source {
                     marks[entry as usize].0 += merit(sentence, &found);
                     marks[entry as usize].1 += 1.0;
                 }
-            });
+            }
         }
-        let jw = tune("JW", 8.0);
         let example = |(at, (merit, uses)): (usize, (f32, f32))| {
-            // A phrase's many uses count for less than many phrases, so that none is learned by heart.
             let (mut marked, mut listed) =
-                ((merit / uses.max(1.0), uses.powf(0.6)), self.listed[at]);
+                ((merit / uses.max(1.0), uses.powf(DAMPING)), self.listed[at]);
             if let Some(verdict) = self.judged[at] {
-                marked = (if verdict { marked.0.max(0.7) } else { 0.0 }, marked.1 + jw);
-                listed = (f32::from(verdict), listed.1 + jw);
+                marked = (if verdict { marked.0.max(0.7) } else { 0.0 }, marked.1 + JUDGED_WEIGHT);
+                listed = (f32::from(verdict), listed.1 + JUDGED_WEIGHT);
             }
             (marked.1 + listed.1 > 0.0)
                 .then(|| Example { features: self.features[at].into(), targets: [marked, listed] })
@@ -177,7 +183,7 @@ pub fn in_context(
                 found.positions().map(|at| stems[at]),
                 gap_after,
             );
-            if verdict == Some(true) && found.gap.len() <= 2 { tune("FLOOR", 0.4) } else { 0.0 }
+            if verdict == Some(true) && found.gap.len() <= 2 { 0.5 } else { 0.0 }
         };
         examples.extend(field.matches.iter().map(|found| Example {
             features: model.phrases().describe(&text, &field, found).into(),

@@ -35,11 +35,7 @@ pub fn fit(
     let patterns = |sentences: &[&Annotated]| {
         let examples: Vec<_> =
             candidates.iter().flat_map(|candidates| candidates.examples(sentences)).collect();
-        descend(
-            &examples,
-            2,
-            &Schedule { epochs: tune("E1", 8.0) as usize, decay: tune("D1", 0.05) },
-        )
+        descend(&examples, 2, &Schedule { epochs: 40, decay: 0.02 })
     };
     let mut in_context = Vec::new();
     for fold in 0..FOLDS {
@@ -66,15 +62,7 @@ pub fn fit(
         }
     }
     progress.begin("Fitting the context network");
-    let context = descend(
-        &in_context,
-        1,
-        &Schedule { epochs: tune("E2", 3.0) as usize, decay: tune("D2", 0.3) },
-    );
+    let context = descend(&in_context, 1, &Schedule { epochs: 4, decay: 0.3 });
     progress.begin("Fitting the pattern network");
     Ok(Ranker { patterns: patterns(&gold.iter().collect::<Vec<_>>()), context })
-}
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }

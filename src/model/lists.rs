@@ -68,9 +68,10 @@ impl Model {
         }
         // A phrase with a gap also stands without one.
         let paths = patterns.iter().zip(0..).flat_map(|((stems, gap_after), number)| {
-            [0, *gap_after].map(|gap_after| (&stems[..], gap_after, WIDEST_GAP, (number, 0)))
+            [0, *gap_after].map(|gap_after| (&stems[..], gap_after, (number, 0)))
         });
-        lists.always = Some(Always { trie: Trie::new(stems.size(), paths), stems, labels });
+        lists.always =
+            Some(Always { trie: Trie::new(stems.size(), WIDEST_GAP, paths), stems, labels });
         Ok(lists)
     }
 
@@ -109,20 +110,23 @@ impl Lists {
             Kind::Punctuation | Kind::End => BREAK,
         };
         let stems: Vec<_> = (0..text.tokens.len()).map(stem).collect();
-        let mut matches = Vec::new();
-        always.trie.matches(&stems, 0..stems.len(), &mut |found| {
-            let Source::Pattern { entry, .. } = found.source else { return };
-            let found = Match { source: Source::Listed(entry), ..found };
+        let (mut matches, mut here) = (Vec::new(), Vec::new());
+        for start in (0..stems.len()).step_by(1024) {
+            always.trie.matches(&stems, start..stems.len().min(start + 1024), &mut here);
+            for found in &mut here {
+                if let Source::Pattern { entry, .. } = found.source {
+                    found.source = Source::Listed(entry);
+                }
+            }
+            here.retain(|found| self.allow(model, text, found));
             // Of the matches that start at one place, only the best can be wanted.
-            let rank = |found: &Match| {
+            let rank = |found: &&Match| {
                 (found.extent.len() - found.gap.len(), std::cmp::Reverse(found.gap.len()))
             };
-            if self.allow(model, text, &found) {
-                let rival =
-                    matches.pop_if(|last: &mut Match| last.extent.start == found.extent.start);
-                matches.push(rival.filter(|rival| rank(rival) >= rank(&found)).unwrap_or(found));
-            }
-        });
+            let rivals = here.chunk_by(|a, b| a.extent.start == b.extent.start);
+            matches.extend(rivals.filter_map(|rivals| rivals.iter().max_by_key(rank)).cloned());
+            here.clear();
+        }
         matches.sort_by_key(|found| std::cmp::Reverse(found.extent.len() - found.gap.len()));
         matches
     }

@@ -26,8 +26,8 @@ pub use units::{Label, Selection, Unit, Worker};
 
 use crate::lexicon::dictionary::Dictionary;
 use crate::lexicon::phrases::Matcher;
-use crate::ngram::{Bits, Node, Table};
-use crate::text::{Language, Stemmer, Vocabulary};
+use crate::ngram::{Bits, Node, PairMap, Table};
+use crate::text::{FIRST_WORD, Key, Language, Stemmer, Vocabulary};
 
 /// A way to find units.
 #[derive(
@@ -56,6 +56,8 @@ pub struct Model {
     settings: Settings,
     stemmer: Stemmer,
     vocabulary: Vocabulary,
+    /// The vocabulary again, for looking many words up at once.
+    word_ids: PairMap,
     table: Table,
     frames: Vec<u64>,
     gains: Vec<Bits>,
@@ -94,12 +96,20 @@ impl Model {
                 (&vocabulary, &table),
             );
         }
-        let phrases = Matcher::new(&settings.language, stems, phrases, context);
+        let word_ids = || {
+            PairMap::numbering(
+                vocabulary.ids().map(|id| Key::of(vocabulary.word(id)).into()),
+                FIRST_WORD,
+            )
+        };
+        let (phrases, word_ids) =
+            rayon::join(|| Matcher::new(&settings.language, stems, phrases, context), word_ids);
         let (chunk_table, catalogues) = Default::default();
         Self {
             settings,
             stemmer,
             vocabulary,
+            word_ids,
             table,
             frames,
             gains,

@@ -13,7 +13,7 @@ use crate::lexicon::phrases::{
 };
 use crate::ngram::{Bits, Node, Predictability, Table};
 use crate::segment::{Search, Segment};
-use crate::text::{Locator, Offsets, RARE, Span, Token, WordId};
+use crate::text::{BREAK, Kind, Locator, Offsets, RARE, Span, Token, WordId};
 
 /// Which phrase something is.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -185,7 +185,15 @@ impl Model {
         stems: Option<&mut Vec<StemId>>,
     ) {
         words.clear();
-        words.extend(tokens.iter().map(|token| self.vocabulary.id_of(token)));
+        for tokens in tokens.chunks(256) {
+            let mut keys = [0; 256];
+            keys.iter_mut().zip(tokens).for_each(|(key, token)| *key = token.key.into());
+            self.word_ids.get_all(&mut keys[..tokens.len()]);
+            let is_break = |token: &Token| matches!(token.kind, Kind::Punctuation | Kind::End);
+            words.extend(keys.iter().zip(tokens).map(|(&id, token)| {
+                (id as WordId).max(if is_break(token) { BREAK } else { RARE })
+            }));
+        }
         let Some(stems) = stems else { return };
         let stem = |(&word, token): (&WordId, &Token)| match word {
             // A form that the corpus lacks may still have a known stem.

@@ -15,7 +15,7 @@ mod tally;
 pub use association::{Association, permutation_entropy};
 pub use frames::Frames;
 pub use lattice::{Lattice, blocks};
-pub use pairs::{PairMap, pair, unpair};
+pub use pairs::{PairMap, pair, scatter, unpair};
 pub use predictability::{Bits, Predictability, log2};
 pub use spool::{Block, Budget, Spool};
 pub use table::{LONGEST, Node, Table};

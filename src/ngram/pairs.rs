@@ -13,7 +13,7 @@ pub fn unpair(key: u64) -> (u32, u32) {
 
 /// Spreads keys over the high bits.
 #[inline]
-pub(super) fn scatter(key: u64) -> u64 {
+pub fn scatter(key: u64) -> u64 {
     (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 

@@ -99,3 +99,17 @@ impl<T> Drop for Block<T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_past_four_gigabytes_of_file_reads_back() {
+        let spool = Spool::new(&Budget::new(0, std::env::temp_dir()));
+        let first = spool.keep(vec![1u32, 2]).unwrap();
+        spool.end.store(1 << 32, Relaxed);
+        let far = spool.keep(vec![3u32, 4]).unwrap();
+        assert_eq!([&*first.read().unwrap(), &*far.read().unwrap()], [[1, 2], [3, 4]]);
+    }
+}

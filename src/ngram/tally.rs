@@ -128,3 +128,15 @@ impl Counter {
         frequent
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_count_goes_past_32_bits() {
+        let mut counter = super::Counter::default();
+        counter.add_all(&[7]);
+        counter.add(7, u32::MAX.into());
+        counter.add_all(&[7, 8]);
+        assert_eq!(counter.drain(2), [(7, (1 << 32) + 1)]);
+    }
+}

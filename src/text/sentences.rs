@@ -31,17 +31,21 @@ impl<'a> Sentences<'a> {
         self.tokens.last().filter(|token| token.kind != Kind::End)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, token: Token) {
         if self.ending != Ending::No {
-            let small =
-                self.text[token.span()].starts_with(|c: char| c.is_lowercase() || c.is_numeric());
-            if self.ending == Ending::Yes || !small {
-                self.end();
-            }
-            self.ending = Ending::No;
+            self.decide(token.start as usize);
         }
         self.tokens.push(token);
+    }
+
+    /// Ends the sentence or carries it on, now that the next token is known to start at `next`.
+    fn decide(&mut self, next: usize) {
+        let small = self.text[next..].starts_with(|c: char| c.is_lowercase() || c.is_numeric());
+        if self.ending == Ending::Yes || !small {
+            self.end();
+        }
+        self.ending = Ending::No;
     }
 
     pub fn push_punctuation(&mut self, span: Range<usize>, first: char, spaced_closer: bool) {

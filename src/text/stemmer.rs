@@ -38,6 +38,10 @@ impl Stemmer {
         self.lemmas.get(word).map(|lemma| &**lemma)
     }
 
+    pub fn is_irregular(&self, word: &str) -> bool {
+        self.lemma(word).is_some_and(|lemma| lemma != word)
+    }
+
     pub fn stem<'a>(&'a self, word: &'a str) -> Cow<'a, str> {
         // Snowball is not linear in a word's length, and no real word is this long.
         const LONGEST: usize = 100;

@@ -19,6 +19,12 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key(u64);
 
+impl From<Key> for u64 {
+    fn from(key: Key) -> Self {
+        key.0
+    }
+}
+
 impl Key {
     pub fn of(folded: &str) -> Self {
         let mut padded = [0; 16];

@@ -97,7 +97,7 @@ impl Stems {
                     let is_base = |at: usize| {
                         words[at].len() <= stemmer.stem(&words[at]).len() + 1
                             && !words[at].ends_with('s')
-                            && stemmer.lemma(&words[at]).is_none_or(|lemma| lemma == words[at])
+                            && !stemmer.is_irregular(&words[at])
                     };
                     let inflects = |at: usize| {
                         language.code() != "en"

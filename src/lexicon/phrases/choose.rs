@@ -44,12 +44,12 @@ impl Matcher {
     /// Fills `field` with the matches in `block`, which no match may cross.
     pub fn survey(&self, text: &Text, block: Range<usize>, field: &mut Field) {
         let Field { matches, start, strongest, .. } = field;
-        matches.clear();
         strongest.clear();
         strongest.resize(block.len() + 1, [NONE; 2]);
         *start = block.start;
-        self.matches(text, block, |found| {
-            let prior = self.prior(&found);
+        self.matches(text, block, matches);
+        for found in matches {
+            let prior = self.prior(found);
             for piece in found.pieces() {
                 for at in piece.clone() {
                     let [holds, joins] = &mut strongest[at - *start];
@@ -57,8 +57,7 @@ impl Matcher {
                     *joins = if at > piece.start { joins.max(prior) } else { *joins };
                 }
             }
-            matches.push(found);
-        });
+        }
     }
 
     /// Appends the matches that `wanted` accepts and that reach `min_score`, with their scores.

@@ -8,6 +8,8 @@ use crate::text::{BREAK, is_informative_capital};
 
 pub const CONTEXT_FEATURES: usize = OWN + 6 * 8;
 const OWN: usize = 35;
+/// The most that a context can take off the logit of a pattern without a gap.
+const DOUBT: f32 = 1.4;
 
 impl Matcher {
     pub fn score(&self, text: &Text, field: &Field, found: &Match) -> f32 {
@@ -18,7 +20,18 @@ impl Matcher {
             // Of two verbs before a prefix, the nearer one is more likely its own.
             return entry.score() * (1.0 - 0.01 * found.gap.len() as f32);
         }
-        sigmoid(self.context.logit(&self.context.hidden(&self.describe(text, field, found)), 0))
+        // Without a gap, the profiles of its words are zeros.
+        let features = &self.describe(text, field, found)
+            [..CONTEXT_FEATURES - if found.gap.is_empty() { 2 * 8 } else { 0 }];
+        let logit = self.context.logit(&self.context.hidden(features), 0);
+        // The network has seen few uses of any one formula, so a very strong pattern outweighs its doubt.
+        let assured = match found.source {
+            Source::Pattern { entry, pattern } if found.gap.is_empty() => {
+                self.entries[entry as usize].patterns[usize::from(pattern)].logit() - DOUBT
+            }
+            _ => logit,
+        };
+        sigmoid(logit.max(assured))
     }
 
     #[inline]

@@ -101,7 +101,7 @@ impl<'a> Learner<'a> {
 /// it up" are known, "hush it up" needs no count of its own.
 pub(super) fn infer_gaps(entries: &mut [Entry]) {
     let is_pair = |entry: &Entry| {
-        entry.stems.len() == 2 && entry.patterns[0].gap_after == 0 && entry.score() > 0.2
+        entry.stems.len() == 2 && entry.patterns[0].gap_after == 0 && entry.score() > 0.1
     };
     let mut endings = HashMap::<StemId, (u64, u64, HashMap<StemId, u32>)>::default();
     for entry in entries.iter().filter(|entry| is_pair(entry)) {

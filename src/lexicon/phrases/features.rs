@@ -103,7 +103,7 @@ impl<'a> Describer<'a> {
         // What only one or two long documents say is their own habit, boilerplate or typo.
         let is_local = spread < (shards / 8.0).min(2.5);
         if cohesion < 0.5
-            || before.max(after) > 0.97 * count && count >= 2.0 * threshold
+            || before.max(after) > 0.87 * count && count >= 2.0 * threshold
             || is_local
         {
             return None;

@@ -137,7 +137,13 @@ impl<'a> Inflector<'a> {
         if lemma.is_some() || self.language.code() != "en" || place != 0 && place != length - 1 {
             return lemma;
         }
-        let base = seen.iter().copied().min_by_key(|&word| words.word(word).len())?;
+        let base = seen.iter().copied().min_by_key(|&word| {
+            (self.stemmer.is_irregular(words.word(word)), words.word(word).len())
+        })?;
+        // A last word is only ever put in the singular: "have got" is no form of "have go".
+        if place > 0 && !commonest.ends_with('s') {
+            return None;
+        }
         let count_of = |word| {
             forms.iter().filter(|form| form.at(place) == word).map(|form| form.count).sum::<u64>()
         };
@@ -162,7 +168,10 @@ impl<'a> Inflector<'a> {
             instead.filter(|_| !in_name).unwrap_or(self.describer.statistics.vocabulary.word(word));
         let is_edge = place == 0 || place == length - 1;
         let is_function_word = self.stems.profile(self.stems.of_word[word as usize])[0].get() > 0.5;
-        if self.capital_share(word) > 0.85 || in_name && (is_edge || !is_function_word) {
+        if self.capital_share(word) > 0.5 && spelling.bytes().all(|letter| b"ivx".contains(&letter))
+        {
+            spelling.to_ascii_uppercase()
+        } else if self.capital_share(word) > 0.85 || in_name && (is_edge || !is_function_word) {
             self.language.capitalise(spelling)
         } else {
             spelling.into()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::network::Network;
 use super::trie::WIDEST_GAP;
 use super::{Basis, Entry, Match, StemId, Stems, Trie};
-use crate::text::{BREAK, Language, Token, WordId};
+use crate::text::{BREAK, Language, Token, WordId, is_informative_capital};
 
 /// A tokenized text, with the word and the stem at each position.
 pub struct Text<'a> {
@@ -52,32 +52,37 @@ impl Matcher {
         Self { stems, entries, context, trie, finds_names: !language.capitalises_nouns() }
     }
 
-    /// Calls `each` with the matches that start within `starts` and have forms that their entry takes.
-    #[inline]
-    pub fn matches(&self, text: &Text, starts: Range<usize>, mut each: impl FnMut(Match)) {
-        self.trie.matches(text.stems, starts.clone(), &mut |found: Match| {
-            let Source::Pattern { entry, pattern } = found.source else { return };
-            let entry = &self.entries[entry as usize];
-            let fits = match entry.patterns[usize::from(pattern)].basis {
+    /// Replaces `out` with the matches that start within `starts` and have forms that their entry takes.
+    pub fn matches(&self, text: &Text, starts: Range<usize>, out: &mut Vec<Match>) {
+        out.clear();
+        self.trie.matches(text.stems, starts.clone(), out);
+        let source = |found: &Match| match found.source {
+            Source::Pattern { entry, pattern } => {
+                (&self.entries[entry as usize], usize::from(pattern))
+            }
+            _ => unreachable!("a trie gives only patterns"),
+        };
+        // So short a loop has many cache misses under way at once.
+        let touch = |(entry, pattern): (&Entry, usize)| {
+            entry.patterns[pattern].basis as usize
+                + entry.fixed.first().map_or(0, |fixed| fixed.1 as usize)
+                + entry.listings.len()
+        };
+        std::hint::black_box(out.iter().map(source).map(touch).sum::<usize>());
+        out.retain(|found| {
+            let (entry, pattern) = source(found);
+            let fits = match entry.patterns[pattern].basis {
                 Basis::Bracket => {
                     text.stem(found.extent.end) == BREAK
-                        && !crate::text::is_informative_capital(
-                            text.source,
-                            text.tokens,
-                            found.extent.start,
-                        )
+                        && !is_informative_capital(text.source, text.tokens, found.extent.start)
                 }
                 _ => found.gap.len() <= WIDEST_GAP,
             };
-            if fits
-                && (entry.fixed.is_empty()
-                    || entry.admits(found.positions().map(|at| text.words[at])))
-            {
-                each(found);
-            }
+            fits && (entry.fixed.is_empty()
+                || entry.admits(found.positions().map(|at| text.words[at])))
         });
         if self.finds_names {
-            self.names(text, starts, each);
+            self.names(text, starts, |name| out.push(name));
         }
     }
 }

@@ -40,7 +40,7 @@ pub use usage::Usage;
 use crate::text::WordId;
 
 /// The cut that gives the best link F1 on the development data.
-pub const DEFAULT_MIN_SCORE: f32 = 0.3;
+pub const DEFAULT_MIN_SCORE: f32 = 0.33;
 
 /// Whether a reader should treat a unit as language to learn, or as somebody's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -116,7 +116,10 @@ impl Entry {
     /// How likely the phrase is to be worth noticing, before any context is known.
     pub fn score(&self) -> f32 {
         let logit = self.patterns.iter().map(Pattern::logit).fold(f32::MIN, f32::max);
-        network::sigmoid(logit + ranker::DICTIONARY_EVIDENCE * f32::from(!self.listings.is_empty()))
+        network::sigmoid(
+            logit - ranker::OPTIMISM
+                + ranker::DICTIONARY_EVIDENCE * f32::from(!self.listings.is_empty()),
+        )
     }
 
     /// Whether a listing of the lexicon shows it. The weaker entries are found only by name.

@@ -14,9 +14,10 @@ pub struct Network {
 }
 
 impl Network {
+    /// Features left off the end count as 0.
     #[inline]
     pub fn hidden(&self, features: &[f32]) -> Layer {
-        let mut sums = self.inputs[features.len()];
+        let mut sums = self.inputs[self.inputs.len() - 1];
         for (weights, &feature) in self.inputs.iter().zip(features) {
             for unit in 0..HIDDEN {
                 sums[unit] += weights[unit] * feature;

@@ -8,8 +8,10 @@ use super::network::Network;
 
 /// What being in a dictionary adds to an entry's logit.
 pub const DICTIONARY_EVIDENCE: f32 = 2.0;
+/// Listed phrases weigh extra in fitting, so logits run this much above what texts bear out.
+pub const OPTIMISM: f32 = 0.8;
 /// A pattern with a lower logit is left out of the lexicon.
-pub const FLOOR: f32 = -3.0;
+pub const FLOOR: f32 = -2.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Ranker {

@@ -60,7 +60,7 @@ pub(super) fn add_verbs(
         if attraction < 1.0 {
             continue;
         }
-        let logits = [Level::new((attraction - 1.5).min(3.0)); 2];
+        let logits = [Level::new((attraction - 0.7).min(3.5)); 2];
         let pattern = Pattern { gap_after: 1, basis: Basis::Bracket, logits, ..Pattern::default() };
         let phrase = inflector.separable_verb(forms[0], particle);
         let fixed = vec![(1, particle)];

@@ -1,0 +1,83 @@
+//! Study lists, and the files that other programs import.
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, assert_has, column, epub};
+
+const TEXT: &str = "=Of course <script>, \"said\"\tshe. Of course.\n\nShe looked it\nup in New York. Of course she made up her mind.";
+
+fn with_text() -> Home {
+    let home = Home::new();
+    home.write("book.txt", TEXT);
+    home
+}
+
+#[test]
+fn a_list_is_ranked_and_leaves_out_names_and_what_is_known() {
+    let home = with_text();
+    let list = home.json("study book.txt --format json");
+    assert_eq!(
+        (&list[0]["phrase"], &list[0]["count"], list.as_array().unwrap().len()),
+        (&json!("of course"), &json!(3), 3)
+    );
+    assert_has(
+        list.to_string(),
+        r#""example":"She looked it up in New York.","example_spans":[[4,10],[14,16]]"#,
+    );
+    let lute = "term,parent,translation,language,tags\nOf\u{200b} \u{200b}Course,,\"a,\nb\",English,\nmade\u{200b} \u{200b}up\u{200b} \u{200b}her\u{200b} \u{200b}mind,,,English,\n";
+    for known in [lute, "OF COURSE\r\n\r\nmake up one's mind\r\n"] {
+        home.write("known", known);
+        assert_eq!(
+            column(&home.json("study book.txt --format json --known known"), "phrase"),
+            json!(["look up"])
+        );
+    }
+    home.write("known", home.run("study book.txt --format lute"));
+    assert_eq!(home.json("study book.txt --format json --known known"), json!([]));
+
+    let server = home.serve("");
+    assert_eq!(server.post("/study", json!({"text": TEXT})).json()["phrases"], list);
+    let uploaded = server
+        .upload(
+            "/study",
+            "b.epub",
+            &epub("Of course. Of course.", "He gave up at last.", &[]),
+            &[("known", "of course"), ("limit", "1")],
+        )
+        .json();
+    assert_eq!((&uploaded["total"], uploaded["phrases"].as_array().unwrap().len()), (&json!(2), 1));
+}
+
+#[test]
+fn exports_follow_their_formats_and_keep_text_as_text() {
+    let home = with_text();
+    home.write("glosses.csv", "of course,\"=1+1 <img src=x> \"\"a\"\",\tb\"\n");
+    home.run("dictionary add glosses.csv");
+    assert!(
+        home.run("study book.txt --format lute")
+            .starts_with("language,term,tags\nEnglish,of course,phrasewise\n")
+    );
+    assert_eq!(
+        home.run("study book.txt --format lute --limit 1"),
+        "language,term,tags,translation\nEnglish,of course,phrasewise,\"&#61;1+1 &lt;img src=x&gt; \"\"a\"\", b\"\n"
+    );
+    home.write("one.txt", TEXT.split_once('.').unwrap().0);
+    let anki = home.run("study one.txt --format anki");
+    let (headers, row) = anki.trim_end().rsplit_once('\n').unwrap();
+    assert_eq!(headers, "#separator:Tab\n#html:true\n#tags:phrasewise\n#columns:Front\tBack");
+    assert!(row.starts_with("of course\t\"&#61;<b>Of course</b> &lt;script&gt;, \"\"said\"\" she<br><br>&#61;1+1 &lt;img"), "{row}");
+    assert_eq!(row.matches('\t').count(), 1);
+}
+
+#[test]
+fn a_yomitan_dictionary_has_terms_forms_and_frequencies() {
+    let home = Home::new();
+    home.run("lexicon give up --limit 1 --format yomitan > out.zip");
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(home.path("out.zip")).unwrap()).unwrap();
+    let mut read = |name| serde_json::from_reader::<_, Value>(zip.by_name(name).unwrap()).unwrap();
+    assert_eq!(read("index.json")["format"], 3);
+    let terms = read("term_bank_1.json");
+    assert!(terms.as_array().unwrap().iter().all(|term| term.as_array().unwrap().len() == 8));
+    assert_has(terms.to_string(), r#"["gave up","","","",0,[["give up",["form"]]],1,""]"#);
+    assert_eq!(read("term_meta_bank_1.json")[0].as_array().unwrap()[..2], ["give up", "freq"]);
+}

@@ -1,0 +1,139 @@
+//! A model depends on its corpus and options, and on nothing else.
+
+use anyhow::Result;
+use phrasewise::corpus::{Corpus, Layout, Passage};
+use phrasewise::model::Contents;
+use phrasewise::ngram::{Bits, Budget, Counts, Frames, Table};
+use phrasewise::text::Vocabulary;
+use phrasewise::train::{Local, Options, Passes, Progress, Words, train};
+use phrasewise::{Method, Model, Offsets};
+
+use crate::support::{Home, assert_has, corpus};
+
+fn digest(home: &Home, arguments: &str) -> String {
+    home.run(&format!("train --name m {arguments}"));
+    home.version("m").split_once('-').unwrap().1.into()
+}
+
+#[test]
+fn threads_and_memory_do_not_change_the_model() {
+    let home = Home::new();
+    (0..3).for_each(|part| home.write(&format!("corpus/{part}.txt"), corpus(part, 300_000, 3000)));
+    for language in ["en", "de"] {
+        let usual = digest(&home, &format!("corpus --examples --language {language}"));
+        for arguments in ["--threads 1", "--threads 7", "--memory 2M"] {
+            assert_eq!(
+                digest(&home, &format!("corpus --examples --language {language} {arguments}")),
+                usual,
+                "{arguments}"
+            );
+        }
+    }
+    assert_has(
+        String::from_utf8(home.command("train corpus --memory 2M").output().unwrap().stderr)
+            .unwrap(),
+        "went through temporary files",
+    );
+}
+
+#[test]
+fn a_full_temporary_disk_is_named_and_loses_nothing() {
+    let home = Home::knowing(&["of course"]);
+    home.write("corpus.txt", corpus(1, 600_000, 3000));
+    let before = home.tree("store");
+    let output = home
+        .shell("trap '' XFSZ; ulimit -f 200; phrasewise train corpus.txt --memory 2M")
+        .output()
+        .unwrap();
+    assert_has(String::from_utf8(output.stderr).unwrap(), "--temp-dir");
+    assert_eq!(home.tree("store"), before);
+}
+
+#[test]
+fn one_enormous_line_gives_the_counts_of_many_short_ones() {
+    let home = Home::new();
+    home.write("line.txt", "They left in spite of everything. ".repeat(100_000));
+    home.run("train line.txt");
+    assert_eq!(
+        home.json("lexicon --method initial --format json they left in spite of everything")[0]["count"],
+        100_000
+    );
+}
+
+/// A corpus, as if it had been copied 2³² times.
+struct Copied<'a>(Local<'a>, Words);
+
+fn scaled(counts: Result<Vec<u64>>) -> Result<Vec<u64>> {
+    Ok(counts?.into_iter().map(|count| count << 32).collect())
+}
+
+impl Passes for Copied<'_> {
+    fn words(&mut self, _: u64) -> Result<&Words> {
+        let words = self.0.words(1)?;
+        self.1 = Words {
+            vocabulary: words.vocabulary.clone(),
+            counts: scaled(Ok(words.counts.clone()))?,
+        };
+        Ok(&self.1)
+    }
+
+    fn keep(&mut self, vocabulary: &Vocabulary) -> Result<()> {
+        self.0.keep(vocabulary)
+    }
+
+    fn ngrams(&mut self, table: &Table, threshold: u64) -> Result<Counts> {
+        Ok(self
+            .0
+            .ngrams(table, threshold >> 32)?
+            .into_iter()
+            .map(|(key, count)| (key, count << 32))
+            .collect())
+    }
+
+    fn uses(&mut self, table: &Table, frames: &Frames) -> Result<Vec<u64>> {
+        scaled(self.0.uses(table, frames))
+    }
+
+    fn segments(&mut self, table: &Table, gains: &[Bits]) -> Result<Vec<u64>> {
+        scaled(self.0.segments(table, gains))
+    }
+
+    fn brackets(&mut self, stem_of: &[u32], threshold: u64) -> Result<Counts> {
+        self.0.brackets(stem_of, threshold)
+    }
+
+    fn finish(&mut self) -> usize {
+        self.0.finish()
+    }
+}
+
+#[test]
+fn counts_past_32_bits_are_trained_stored_and_served() {
+    let (text, language, progress) =
+        (corpus(2, 30_000, 300), "en".parse().unwrap(), Progress::hidden());
+    let corpus = Corpus::of_passages(vec![Passage::new(text.as_str(), Layout::Prose)]);
+    let local = || Local::new(&corpus, &language, Budget::usual(), progress.bar.clone());
+    let learn = |passes: &mut dyn Passes, min_count| {
+        let contents = train(
+            passes,
+            &Options { min_count: Some(min_count), ..Options::new(language.clone()) },
+            &progress,
+        )
+        .unwrap();
+        Model::new(Contents::from_records(&contents.to_records()).unwrap())
+    };
+    let (once, copied) =
+        (learn(&mut local(), 5), learn(&mut Copied(local(), Words::default()), 5 << 32));
+    let units = |model: &Model, shift: u32| {
+        model
+            .segment(&text, Method::Paper, Offsets::Bytes)
+            .into_iter()
+            .map(|unit| (unit.spans, unit.label.count << shift))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(units(&copied, 0), units(&once, 32));
+    assert_eq!(
+        copied.predictability(&text, Offsets::Bytes).total,
+        once.predictability(&text, Offsets::Bytes).total
+    );
+}
