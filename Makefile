@@ -51,11 +51,11 @@ fuzz:
 	scripts/fuzz $(TARGET) $(or $(SECONDS),600)
 
 bench: build $(VENV)/.installed
-	@scripts/need wrk
+	@scripts/need wrk zstd time
 	$(VENV)/bin/python benches/speed.py $(DATA)
 
 quality: build $(VENV)/.installed
-	@scripts/need wordnet
+	@scripts/need wordnet zstd
 	$(VENV)/bin/python benches/quality.py $(DATA)
 
 starter: build

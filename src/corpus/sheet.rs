@@ -33,11 +33,19 @@ impl Sheet {
         let names_a_column = |line: &&&str| line.split(['\t', ',', ';', '|']).any(is_name);
         let sample = top.iter().find(names_a_column).map_or(&top[..], std::slice::from_ref);
         // Without a header, a plain list's phrases may hold commas: a separator must be on most lines.
-        let lines_with =
-            |separator: u8| sample.iter().filter(|line| line.contains(separator as char)).count();
-        let separator =
-            b"\t;,|".iter().find(|&&separator| lines_with(separator) * 2 > sample.len());
-        let mut rows = split(&text, separator.copied().unwrap_or(b'\t'))?;
+        let unquoted: Vec<String> =
+            sample.iter().map(|line| line.split('"').step_by(2).collect()).collect();
+        let places =
+            |separator: u8| unquoted.iter().filter_map(move |line| line.find(separator as char));
+        let usual = b"\t;,|"
+            .iter()
+            .copied()
+            .filter(|&separator| places(separator).count() * 2 > sample.len());
+        // Glosses and sentences hold commas and semicolons, but the separator comes before them.
+        let separator = usual.min_by_key(|&separator| {
+            (separator != b'\t', places(separator).sum::<usize>() / places(separator).count())
+        });
+        let mut rows = split(&text, separator.unwrap_or(b'\t'))?;
         let header =
             rows.iter().take(HEADER_WITHIN).position(|row| row.cells.iter().any(|c| is_name(c)));
         let header = header.and_then(|at| rows.drain(..=at).next_back()).map(|row| row.cells);

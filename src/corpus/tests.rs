@@ -18,6 +18,12 @@ fn a_table_reads_alike_however_it_is_saved() {
 }
 
 #[test]
+fn a_gloss_may_hold_another_separator() {
+    assert_eq!(rows("of course,sure; yes"), [["of course", "sure; yes"]]);
+    assert_eq!(rows("of course,\"sure\tyes\""), [["of course", "sure\tyes"]]);
+}
+
+#[test]
 fn an_open_quotation_mark_is_named() {
     let error = Sheet::parse("a b,c\nd e,\"f\ng h,i\n", &[]).err().unwrap();
     assert_eq!(error.to_string(), "line 2 opens a quotation mark that is never closed");

@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::{Label, Method, Model, Selection, Worker};
+use super::{Label, Method, Model};
 use crate::lexicon::Index;
-use crate::lexicon::phrases::{DEFAULT_MIN_SCORE, LONGEST_NAME, PhraseKind, Source, parse_listing};
+use crate::lexicon::phrases::{
+    DEFAULT_MIN_SCORE, LONGEST_NAME, PhraseKind, Source, Text, parse_listing,
+};
 use crate::ngram::Node;
 use crate::text::{Vocabulary, is_known};
 
@@ -85,7 +87,11 @@ impl Model {
         let mut tokens = Vec::new();
         self.language().tokenize(query, &mut tokens);
         let written: Vec<_> = tokens.iter().filter(|token| token.is_word()).collect();
-        let is_name = written.len() == words.len() && written.iter().all(|token| token.capitalised);
+        let fits = |word: &str| {
+            self.phrases.may_be_in_name(word, self.stem_id(&self.language().fold(word)))
+        };
+        let is_name = written.len() == words.len()
+            && written.iter().all(|token| token.capitalised && fits(&query[token.span()]));
         let written: Vec<_> = written.iter().map(|token| &query[token.span()]).collect();
         if let Some(name) =
             is_name.then(|| self.name(&written)).flatten().filter(|name| name.label.count == 0)
@@ -94,12 +100,19 @@ impl Model {
         }
         let listed = || self.entry_of_words(&parse_listing(query, self.language())?.words);
         let separated = || {
-            let selection = Selection { min_score: Some(0.0), ..Selection::default() };
-            let whole = |(found, _): &(crate::lexicon::phrases::Match, f32)| match found.source {
-                Source::Pattern { entry, .. } if found.extent.len() == words.len() => Some(entry),
-                _ => None,
+            let (mut ids, mut stems, mut matches) = (Vec::new(), Vec::new(), Vec::new());
+            self.number(query, &tokens, &mut ids, Some(&mut stems));
+            self.phrases.matches(
+                &Text { source: query, tokens: &tokens, words: &ids, stems: &stems },
+                0..tokens.len(),
+                &mut matches,
+            );
+            let whole = matches.iter().filter(|found| found.extent.len() == words.len());
+            let Source::Pattern { entry, .. } = whole.min_by_key(|found| found.gap.len())?.source
+            else {
+                return None;
             };
-            self.find(query, &tokens, &selection, &mut Worker::default()).iter().find_map(whole)
+            Some(entry)
         };
         self.entry_of_words(words)
             .or_else(listed)
@@ -110,12 +123,8 @@ impl Model {
     /// Names are found by their capitals, so any such words have an entry.
     pub(super) fn name(&self, written: &[impl AsRef<str>]) -> Option<Summary<'_>> {
         let label = self.label_of_name(written);
-        let fits = |word: &str| {
-            self.phrases.may_be_in_name(word, self.stem_id(&self.language().fold(word)))
-        };
-        let could_be_found = self.phrases.finds_names
-            && written.iter().all(|word| fits(word.as_ref()))
-            && (2..=LONGEST_NAME).contains(&written.len());
+        let could_be_found =
+            self.phrases.finds_names && (2..=LONGEST_NAME).contains(&written.len());
         (could_be_found && label.kind == PhraseKind::Name).then_some(Summary {
             label,
             score: DEFAULT_MIN_SCORE,

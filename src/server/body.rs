@@ -103,10 +103,17 @@ pub fn unless_empty<'de, D: serde::Deserializer<'de>, T: DeserializeOwned>(
 ) -> std::result::Result<Option<T>, D::Error> {
     use serde::de::{Deserialize, Error};
     let text = String::deserialize(from)?;
-    let as_text = || serde_json::from_value(text.as_str().into()).map_err(D::Error::custom);
     if text.is_empty() {
-        Ok(None)
-    } else {
-        as_text().or_else(|error| serde_json::from_str(&text).map_err(|_| error))
+        return Ok(None);
     }
+    let as_number = |error| {
+        text.parse::<u64>()
+            .ok()
+            .and_then(|number| serde_json::from_value(number.into()).ok())
+            .ok_or(error)
+    };
+    serde_json::from_value::<T>(text.as_str().into())
+        .or_else(as_number)
+        .map(Some)
+        .map_err(D::Error::custom)
 }

@@ -31,6 +31,7 @@ struct StudyRequest {
     #[schema(value_type = Vec<String>)]
     known: Vec<JsonText>,
     /// The most phrases. Without it, all are returned.
+    #[schema(value_type = Option<u64>, maximum = 4_294_967_295u32)]
     limit: Option<u32>,
     #[schema(value_type = Option<f32>, minimum = 0, maximum = 1)]
     min_score: Option<MinScore>,
@@ -40,7 +41,8 @@ struct StudyRequest {
 }
 
 /// The fields that are not described here are as in the JSON request.
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 #[expect(dead_code, reason = "it only describes the form")]
 struct StudyForm {
     /// Plain text, Markdown, HTML, EPUB or subtitles.

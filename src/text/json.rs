@@ -27,6 +27,10 @@ impl Visitor<'_> for JsonText {
         f.write_str("a string")
     }
 
+    fn visit_str<E: Error>(self, given: &str) -> Result<Self, E> {
+        Ok(Self(given.into()))
+    }
+
     fn visit_bytes<E: Error>(self, given: &[u8]) -> Result<Self, E> {
         if let Ok(text) = simdutf8::basic::from_utf8(given) {
             return Ok(Self(text.to_owned()));

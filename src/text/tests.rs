@@ -48,5 +48,5 @@ fn the_treatment_of_every_character_is_pinned() {
     ] {
         hash.update(list.as_bytes());
     }
-    assert_eq!(hash.digest(), 0);
+    assert_eq!(hash.digest(), 16_391_883_751_358_301_574);
 }

@@ -22,7 +22,7 @@ def through(lines: "RDD[str]", role: str, task: Path, arguments: list[str]) -> "
     """Pipes each partition through one role. Without checkCode, a crash would pass for no data."""
     # An executor keeps the files added to the job in its working folder. In local mode, it shares
     # the driver's files instead.
-    place = task if lines.context.master.partition("[")[0] == "local" else Path(task.name)
+    place = task if str(lines.context.master).partition("[")[0] == "local" else Path(task.name)
     return lines.pipe(shlex.join([PROGRAM, "spark", role, str(place), *arguments]), checkCode=True)
 
 

@@ -20,7 +20,10 @@ export async function send(path, body) {
   const isJson = body && !(body instanceof FormData);
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
-    headers: { ...(key && { Authorization: `Bearer ${key}` }), ...(isJson && { "Content-Type": "application/json" }) },
+    headers: {
+      ...(key && { Authorization: `Bearer ${key}` }),
+      ...(isJson && { "Content-Type": "application/json" }),
+    },
     body: isJson ? JSON.stringify(body) : /** @type {FormData | undefined} */ (body),
   }).catch(() => {
     throw new Error("The server cannot be reached. Check that it is running, and try again.");
@@ -45,7 +48,8 @@ export const post = async (path, request) => (await send(path, { model: model(),
  * @param {string} path
  * @param {Record<string, string>} [query]
  */
-export const get = async (path, query = {}) => (await send(`${path}?${new URLSearchParams({ model: model(), ...query })}`)).json();
+export const get = async (path, query = {}) =>
+  (await send(`${path}?${new URLSearchParams({ model: model(), ...query })}`)).json();
 
 /**
  * How well a word is predicted, from 0 at one chance in 4,096 to 1 at certainty.

@@ -47,7 +47,11 @@ export class Book {
       /** @type {Unit[][]} */
       const all = [];
       for (let start = 0; start < this.pages.length; start += 100) {
-        const { results } = await post("segment/batch", { model, texts: this.pages.slice(start, start + 100), min_score: LOWEST });
+        const { results } = await post("segment/batch", {
+          model,
+          texts: this.pages.slice(start, start + 100),
+          min_score: LOWEST,
+        });
         for (const { units } of results) all.push(units);
       }
       return all;
@@ -63,7 +67,10 @@ export class Book {
 function byHeadings(text) {
   const headings = [...text.matchAll(HEADING)];
   const starts = [0, ...headings.map((heading) => heading.index)];
-  return starts.map((start, at) => ({ title: headings[at - 1]?.[0].trim() ?? null, text: text.slice(start, starts[at + 1]) }));
+  return starts.map((start, at) => ({
+    title: headings[at - 1]?.[0].trim() ?? null,
+    text: text.slice(start, starts[at + 1]),
+  }));
 }
 
 /**

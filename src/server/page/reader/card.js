@@ -54,18 +54,29 @@ export function showCard({ id, phrase }, from = opener, here = undefined) {
 
   attempt("Looking it up…", async () => {
     /** @type {Details | null} */
-    const details = await get(`lexicon/${encodeURIComponent(id)}`).catch((error) => (error.cause === 404 ? null : Promise.reject(error)));
+    const details = await get(`lexicon/${encodeURIComponent(id)}`).catch((error) =>
+      error.cause === 404 ? null : Promise.reject(error),
+    );
     const text = here?.written ?? details?.forms[0].phrase ?? phrase;
     const { words } = await post("predictability", { text });
     if (!isLatest()) return;
     body.children[0].textContent = details ? commonness(details) : "This model does not have this phrase.";
     if (details) body.append(...describe(details));
     body.append(...section("How well each word is predicted", [bars(text, words)]));
-    const related = details?.related.map((entry) => make("button", { dir: "auto", onclick: () => showCard(entry) }, entry.phrase)) ?? [];
-    others.after(...section("Related", related.length ? [make("div", { className: "row" }, ...related)] : []));
+    const related =
+      details?.related.map((entry) =>
+        make("button", { dir: "auto", onclick: () => showCard(entry) }, entry.phrase),
+      ) ?? [];
+    others.after(
+      ...section("Related", related.length ? [make("div", { className: "row" }, ...related)] : []),
+    );
 
     const uses = await findUses(id, here?.start);
-    const quotes = uses.slice(0, USES_SHOWN).map(({ text, spans, visit }) => make("button", { className: "plain example", dir: "auto", onclick: visit }, ...marked(text, spans)));
+    const quotes = uses
+      .slice(0, USES_SHOWN)
+      .map(({ text, spans, visit }) =>
+        make("button", { className: "plain example", dir: "auto", onclick: visit }, ...marked(text, spans)),
+      );
     others.append(...section(`${here ? "Elsewhere in" : "In"} this text (${uses.length})`, quotes));
   });
 }
@@ -86,10 +97,17 @@ function commonness({ per_million: rate, rank, kind }) {
 
 /** @param {Details} details */
 function describe({ glosses, forms, example }) {
-  const senses = glosses.slice(0, 6).map(({ text, source }) => make("li", { dir: "auto" }, `${text} `, make("span", { className: "quiet" }, source)));
+  const senses = glosses
+    .slice(0, 6)
+    .map(({ text, source }) =>
+      make("li", { dir: "auto" }, `${text} `, make("span", { className: "quiet" }, source)),
+    );
   return [
     ...section("Meaning", senses.length ? [make("ol", {}, ...senses)] : []),
-    ...section("Forms", forms.length > 1 ? [make("p", { dir: "auto" }, forms.map((form) => form.phrase).join(" · "))] : []),
+    ...section(
+      "Forms",
+      forms.length > 1 ? [make("p", { dir: "auto" }, forms.map((form) => form.phrase).join(" · "))] : [],
+    ),
     ...section("Example", example ? [make("p", { className: "example", dir: "auto" }, example)] : []),
   ];
 }
@@ -107,7 +125,8 @@ function markButtons(id, phrase) {
       });
     return make("button", { value: status, onclick }, status[0].toUpperCase() + status.slice(1));
   });
-  const press = () => buttons.forEach((button) => (button.ariaPressed = String(markOf(id)?.status === button.value)));
+  const press = () =>
+    buttons.forEach((button) => (button.ariaPressed = String(markOf(id)?.status === button.value)));
   press();
   return make("div", { className: "row", role: "group", ariaLabel: "Mark as" }, ...buttons);
 }
@@ -122,7 +141,11 @@ function bars(text, words) {
     bar.style.setProperty("--strength", String(strength(word)));
     const chance = 2 ** (word.predictability ?? NaN);
     const figure = chance >= 0.01 ? `${Math.round(100 * chance)}%` : chance > 0 ? "< 1%" : "unknown";
-    return [make("bdi", {}, text.slice(word.span[0], word.span[1])), bar, make("span", { className: "quiet" }, figure)];
+    return [
+      make("bdi", {}, text.slice(word.span[0], word.span[1])),
+      bar,
+      make("span", { className: "quiet" }, figure),
+    ];
   });
   return make("div", { className: "bars" }, ...cells);
 }

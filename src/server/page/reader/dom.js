@@ -85,7 +85,9 @@ export function ask(id) {
   const dialog = /** @type {HTMLDialogElement} */ (byId(id));
   dialog.returnValue = "";
   if (!dialog.open) dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue !== ""), { once: true }));
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue !== ""), { once: true }),
+  );
 }
 
 /**

@@ -39,7 +39,13 @@ async function showPage(scroll) {
   /** @type {{ units: Unit[], words: import("./api.js").Word[] }} */
   const found = { units: [], words: [] };
   try {
-    Object.assign(found, ...(await Promise.all([post("segment", { text, min_score: cut() }), field("heat").checked && post("predictability", { text })])));
+    Object.assign(
+      found,
+      ...(await Promise.all([
+        post("segment", { text, min_score: cut() }),
+        field("heat").checked && post("predictability", { text }),
+      ])),
+    );
   } finally {
     // Without the server, the text can still be read.
     if (isLatest()) {
@@ -81,7 +87,9 @@ function take({ title, chapters }) {
   book = opened;
   page = Math.min(keptPlace().page, book.pages.length - 1);
   byId("chapter").hidden = book.chapters.length < 2;
-  byId("chapter").replaceChildren(...book.chapters.map(({ title, page }) => make("option", { value: String(page) }, title)));
+  byId("chapter").replaceChildren(
+    ...book.chapters.map(({ title, page }) => make("option", { value: String(page) }, title)),
+  );
 }
 
 /** @param {import("./shelf.js").Saved} text */
@@ -107,17 +115,25 @@ function openFile(file) {
 async function findUses(id, except) {
   const { pages } = book;
   return (await book.units(model())).flatMap((units, at) => {
-    const uses = units.filter((unit) => unit.id === id && unit.score >= cut() && (at !== page || unit.spans[0][0] !== except));
+    const uses = units.filter(
+      (unit) => unit.id === id && unit.score >= cut() && (at !== page || unit.spans[0][0] !== except),
+    );
     return uses.map(({ spans }) => {
       const [start, end] = [spans[0][0], spans[spans.length - 1][1]];
-      const before = pages[at].slice(Math.max(0, start - 40), start).replace(start > 40 ? /^\S{0,12}\s|^[\udc00-\udfff]?/ : /^$/, "…");
+      const before = pages[at]
+        .slice(Math.max(0, start - 40), start)
+        .replace(start > 40 ? /^\S{0,12}\s|^[\udc00-\udfff]?/ : /^$/, "…");
       const after = pages[at].slice(end, end + 40).replace(/\s\S{0,12}$|[\ud800-\udbff]?$/, "…");
       const visit = async () => {
         await turnTo(at);
         const element = byId("text").querySelector(`[data-start="${start}"]`);
         if (element instanceof HTMLElement) element.focus();
       };
-      return { text: before + pages[at].slice(start, end) + after, spans: spans.map((span) => span.map((offset) => offset - start + before.length)), visit };
+      return {
+        text: before + pages[at].slice(start, end) + after,
+        spans: spans.map((span) => span.map((offset) => offset - start + before.length)),
+        visit,
+      };
     });
   });
 }
@@ -126,34 +142,50 @@ async function loadModels() {
   const { models, default_min_score } = await (await send("models")).json();
   defaultCut = default_min_score;
   for (const { name, facts } of models) if (facts) languages.set(name, facts.language);
-  byId("model").replaceChildren(...[...languages.keys()].map((name) => make("option", { value: name }, name)));
+  byId("model").replaceChildren(
+    ...[...languages.keys()].map((name) => make("option", { value: name }, name)),
+  );
   if (!languages.size) throw new Error("The server has no model that it can load. Its log says why.");
 }
 
 function keepSettings() {
   for (const name of SETTINGS) {
     const [control, key] = [field(name), `phrasewise.${name}`];
-    const [property, kept] = [control.type === "checkbox" ? "checked" : "value", JSON.parse(localStorage.getItem(key) ?? "null")];
-    if (kept !== null && (name !== "model" || languages.has(kept))) Object.assign(control, { [property]: kept });
+    const [property, kept] = [
+      control.type === "checkbox" ? "checked" : "value",
+      JSON.parse(localStorage.getItem(key) ?? "null"),
+    ];
+    if (kept !== null && (name !== "model" || languages.has(kept)))
+      Object.assign(control, { [property]: kept });
     control.onchange = () => {
-      localStorage.setItem(key, JSON.stringify(control.type === "checkbox" ? control.checked : control.value));
+      localStorage.setItem(
+        key,
+        JSON.stringify(control.type === "checkbox" ? control.checked : control.value),
+      );
       showView();
     };
   }
 }
 
 function listen() {
-  const step = (/** @type {number} */ pages) => turnTo(page + pages).then(() => byId("title").focus({ preventScroll: true }));
+  const step = (/** @type {number} */ pages) =>
+    turnTo(page + pages).then(() => byId("title").focus({ preventScroll: true }));
   byId("previous").onclick = () => step(-1);
   byId("next").onclick = () => step(1);
   byId("chapter").onchange = () => turnTo(Number(field("chapter").value));
   byId("paste").onclick = async () => {
     const confirmed = ask("paste-dialog");
     field("pasted").select();
-    if (await confirmed) attempt("Finding phrases…", () => open({ title: "Your text", chapters: [{ title: null, text: field("pasted").value }] }));
+    if (await confirmed)
+      attempt("Finding phrases…", () =>
+        open({ title: "Your text", chapters: [{ title: null, text: field("pasted").value }] }),
+      );
   };
   onPick("open", "file", openFile);
-  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener(
+    "dragover",
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
   addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
@@ -161,8 +193,14 @@ function listen() {
     openFile(file);
   });
   addEventListener("keydown", ({ key, target, altKey, ctrlKey, metaKey, shiftKey }) => {
-    const isBusy = altKey || ctrlKey || metaKey || shiftKey || (target instanceof Element && target.closest("input, select, textarea, dialog"));
-    if (view() === "read" && !isBusy && /^Arrow(Left|Right)$/.test(key)) byId(key === "ArrowLeft" ? "previous" : "next").click();
+    const isBusy =
+      altKey ||
+      ctrlKey ||
+      metaKey ||
+      shiftKey ||
+      (target instanceof Element && target.closest("input, select, textarea, dialog"));
+    if (view() === "read" && !isBusy && /^Arrow(Left|Right)$/.test(key))
+      byId(key === "ArrowLeft" ? "previous" : "next").click();
   });
   addEventListener("scroll", () => view() === "read" && byId("text").hasChildNodes() && keepPlace());
   addEventListener("hashchange", showView);

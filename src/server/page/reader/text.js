@@ -54,11 +54,15 @@ export function drawPage(text, units, words, choose) {
   /** @param {(typeof pieces)[number]} piece */
   const drawPiece = ({ span, unit, parts }) => {
     // The second part of a separated phrase is no stop of its own for the keyboard.
-    const element = make("span", { className: unit.kind === "name" ? "phrase name" : "phrase", ...(parts.length ? {} : { tabIndex: 0, role: "button" }) });
+    const element = make("span", {
+      className: unit.kind === "name" ? "phrase name" : "phrase",
+      ...(parts.length ? {} : { tabIndex: 0, role: "button" }),
+    });
     Object.assign(element.dataset, { id: unit.id, start: unit.spans[0][0] });
     heated(element, span);
     parts.push(element);
-    const light = (/** @type {boolean} */ on) => () => parts.forEach((part) => part.classList.toggle("lit", on));
+    const light = (/** @type {boolean} */ on) => () =>
+      parts.forEach((part) => part.classList.toggle("lit", on));
     element.onmouseenter = element.onfocus = light(true);
     element.onmouseleave = element.onblur = light(false);
     element.onclick = () => {

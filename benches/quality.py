@@ -1,0 +1,113 @@
+"""Prints the tables of docs/quality.md: quality.py DATA."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from common import DATA, WORK, Word, rows, run, show, tokenized
+from gensim.models.phrases import Phrases  # type: ignore[import-untyped]
+
+MEASURES = ["sub", "exact", "mean", "mean3"]
+GOLD = ["link_f1", "link_precision", "recall", "gappy_recall"]
+CUTS = [0.15, 0.3, 0.45, 0.6]
+
+
+def score(*words: str | Path) -> Any:
+    """The independent scorer's figures."""
+    return json.loads(subprocess.check_output([sys.executable, DATA / "tools/score", *words]))
+
+
+def gensim(corpus: Path) -> dict[float, tuple[Any, Any]]:
+    """Two passes of NPMI over the runs between punctuation, for each cut."""
+    runs = [
+        run.split()
+        for line in corpus.read_text().splitlines()
+        for run in "".join(word + " " if word[0].isalnum() else "\n" for word in line.split()).splitlines()
+    ]
+    counted, models = Phrases(runs, min_count=8, scoring="npmi", threshold=0.1), {}
+    for cut in CUTS:
+        counted.threshold = cut
+        first = counted.freeze()
+        models[cut] = (
+            first,
+            Phrases((first[words] for words in runs), min_count=8, scoring="npmi", threshold=cut).freeze(),
+        )
+    return models
+
+
+def gensim_on_text(model: tuple[Any, Any], text: Path) -> Any:
+    lines = (" ".join(model[1][model[0][line.split()]]) + "\n" for line in text.read_text().splitlines())
+    (WORK / "joined.txt").write_text("".join(lines))
+    return score("wordnet", WORK / "joined.txt")
+
+
+def gensim_on_gold(model: tuple[Any, Any], gold: Path) -> Any:
+    with open(WORK / "found.cupt", "w") as out:
+        for block in gold.read_text().strip().split("\n\n"):
+            table = [line.split("\t") for line in block.splitlines() if line.split("\t")[0].isdigit()]
+            units = model[1][model[0][[row[1].lower().replace("_", "-") for row in table]]]
+            codes = [number for number, unit in enumerate(units, 1) for _ in unit.split("_")]
+            print(
+                *("\t".join([*row[:10], str(code)]) for row, code in zip(table, codes, strict=True)),
+                "",
+                sep="\n",
+                file=out,
+            )
+    return score("gold", gold, WORK / "found.cupt")
+
+
+def main() -> None:
+    corpus = tokenized("en.tok", *sorted(DATA.glob("corpora/en/*")))
+    evals = [tokenized(name, DATA / f"corpora/eval/{name}.jsonl.zst") for name in ("books", "modern")]
+    run("train", corpus, "--tokenized", "--min-count", 8, store="tokenized")
+    lists: list[Word] = [
+        "--list",
+        DATA / "gold/wordnet-multiwords.txt",
+        "--exclude",
+        DATA / "gold/wordnet-excluded.txt",
+    ]
+    tables = [rows("evaluate", "reference", text, "--tokenized", *lists, store="tokenized") for text in evals]
+    for both in zip(*tables, strict=True):
+        show(both[0]["method"], *(row[measure] for row in both for measure in MEASURES))
+
+    run("train", DATA / "corpora/en")
+    run("train", DATA / "corpora/en", store="dictionaries")
+    for dictionary in (Path("/usr/share/wordnet"), DATA / "dictionaries/wiktionary-en.tsv"):
+        run("dictionary", "add", dictionary, store="dictionaries")
+    cases = [("streusle-test", store, "phrases") for store in ("full", "starter", "dictionaries")]
+    cases += [("streusle-test", "full", "chunks"), ("streusle-test", "full", "paper")]
+    cases += [("parseme-en", store, "phrases") for store in ("full", "dictionaries")]
+    for language in ("fr", "de", "es"):
+        lemmas: list[Word] = ["--lemmas", DATA / f"dictionaries/lemmas-{language}.json.gz"]
+        for store, options in ((language, []), (f"{language}, lemmas", lemmas)):
+            run(
+                "train",
+                DATA / f"corpora/other/{language}.jsonl.zst",
+                "--language",
+                language,
+                *options,
+                store=store,
+            )
+            cases.append((f"parseme-{language}", store, "phrases"))
+    for name, store, method in cases:
+        [row] = rows("evaluate", "gold", DATA / f"gold/{name}.cupt", "--method", method, store=store)
+        show(name, store, method, *(row[measure] for measure in GOLD))
+
+    for cut, model in gensim(corpus).items():
+        show(
+            f"gensim {cut}",
+            *(
+                row[measure]
+                for text in evals
+                for row in [gensim_on_text(model, text)]
+                for measure in MEASURES
+            ),
+        )
+        row = gensim_on_gold(model, DATA / "gold/streusle-test.cupt")
+        show("streusle-test", f"gensim {cut}", *(row[measure] for measure in GOLD))
+
+
+if __name__ == "__main__":
+    main()

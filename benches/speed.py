@@ -1,0 +1,219 @@
+"""Times Phrasewise beside gensim, on the same input in one run: speed.py DATA."""
+
+import http.client
+import json
+import os
+import pickle
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import peer
+from common import DATA, PROGRAM, WORK, Word, fetch, run, serving, show, texts, tokenized
+
+BOOKS = DATA / "corpora/en/books-1.jsonl.zst"
+SENTENCE = "She looked it up in spite of him."
+
+
+def timed(work: Callable[[], object], runs: int = 5) -> float:
+    """The median of some runs, in seconds."""
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def command(*words: Word, store: str = "full", before: tuple[str, ...] = ()) -> Callable[[], object]:
+    line: list[str | Path] = [*before, PROGRAM, *map(str, words), "--store", WORK / store]
+    quiet = subprocess.DEVNULL
+    return lambda: subprocess.run(line, input=SENTENCE.encode(), stdout=quiet, stderr=quiet, check=True)
+
+
+def training() -> None:
+    tokens, raw = tokenized("books.tok", BOOKS), WORK / "books.txt"
+    raw.write_text("\n\n".join(texts(BOOKS)))
+    theirs = timed(lambda: (WORK / "gensim.pickle").write_bytes(pickle.dumps(peer.train(tokens))), runs=1)
+    show("gensim, two passes on books-1, tokenized", theirs, "s", "")
+    inputs: dict[str, list[Word]] = {
+        "tokenized": [tokens, "--tokenized"],
+        "raw text": [raw],
+        ".jsonl.zst": [BOOKS],
+    }
+    for name, words in inputs.items():
+        ours = timed(command("train", *words, store="books"), runs=7)
+        show(f"train books-1, {name}", ours, "s", f"{theirs / ours:.1f} times")
+    timer: list[str | Path] = [
+        "/usr/bin/time",
+        "-f",
+        "%e %M",
+        PROGRAM,
+        "train",
+        DATA / "corpora/en",
+        "--store",
+        WORK / "full",
+    ]
+    seconds, kilobytes = subprocess.run(timer, capture_output=True, check=True).stderr.split()[-2:]
+    show("train all of en", float(seconds), "s", f"{int(kilobytes) // 1000} MB")
+
+
+def segmenting() -> None:
+    corpora = sorted(DATA.glob("corpora/eval/*"))
+    sentences = [line.split() for line in tokenized("eval.tok", *corpora).read_text().splitlines()]
+    (WORK / "eval.txt").write_text("\n\n".join(text for corpus in corpora for text in texts(corpus)))
+    tokens, (first, second) = (
+        sum(map(len, sentences)) / 1e6,
+        pickle.loads((WORK / "gensim.pickle").read_bytes()),
+    )
+    theirs = tokens / timed(lambda: sum(len(second[first[words]]) for words in sentences), runs=3)
+    show("gensim, frozen, on ready tokens", theirs, "M tokens/s", "")
+    for method in ("chunks", "phrases", "paper"):
+        # The whole command on one core: loading the model, reading, tokenizing and printing.
+        work = command(
+            "segment", "--method", method, *[WORK / "eval.txt"] * 10, before=("taskset", "-c", "0")
+        )
+        ours = 10 * tokens / timed(work, runs=3)
+        show(f"segment raw text, {method}, one core", ours, "M tokens/s", f"{ours / theirs:.1f} times")
+    show(
+        "echo … \\| phrasewise segment, starter",
+        1000 * timed(command("segment", store="empty"), 21),
+        "ms",
+        "",
+    )
+
+
+def wrk(url: str, text: str | None = None) -> float:
+    """Requests a second."""
+    script = WORK / "request.lua"
+    post = f'wrk.method = "POST"; wrk.body = [==[{json.dumps({"text": text})}]==]'
+    post += '; wrk.headers["Content-Type"] = "application/json"'
+    script.write_text(post if text else "")
+    report = subprocess.check_output(["wrk", "-t1", "-c16", "-d4s", "-s", script, url], text=True)
+    assert "Non-2xx" not in report, report
+    return float(re.findall(r"Requests/sec: +(\S+)", report)[0])
+
+
+def p99_at(rate: float, url: str, text: str) -> float:
+    """Milliseconds under wrk, with each connection pausing so that all together ask at about `rate`."""
+    connections = max(1, round(rate / 1000 * 2.2))
+    wrk(url, text)
+    with open(WORK / "request.lua", "a") as script:
+        script.write("; function delay() return 2 end")
+    line = ["wrk", "-t1", f"-c{connections}", "-d5s", "--latency", "-s", str(WORK / "request.lua"), url]
+    report = subprocess.check_output(line, text=True)
+    figure, unit = re.findall(r"99% +([\d.]+)(\w+)", report)[0]
+    show("the same, paced", float(re.findall(r"Requests/sec: +(\S+)", report)[0]), "requests/s", "")
+    return float(figure) * {"us": 0.001, "ms": 1, "s": 1000}[unit]
+
+
+def lexicon_p99(url: str) -> tuple[float, str]:
+    """The worst query's, in milliseconds."""
+    connection = http.client.HTTPConnection(url.removeprefix("http://"))
+
+    def ask(query: str) -> None:
+        connection.request("GET", f"/lexicon?{query}")
+        connection.getresponse().read()
+
+    queries = ["", "the", "a", "s", "of+the", "the+s", "the+of+and+a", "in+spite+of", "of+z", "to+the+x"]
+    asked = [
+        f"q={query}&method={method}"
+        for query in queries
+        for method in ("phrases", "chunks", "paper", "initial")
+    ]
+    return max(
+        (1000 * sorted(timed(partial(ask, query), 1) for _ in range(300))[-4], query) for query in asked
+    )
+
+
+def service() -> None:
+    novel = (WORK / "eval.txt").read_text()[:3_000_000]
+    page, cores = " ".join(novel.split()[5000:5250]), str(os.cpu_count())
+    uvicorn = ["-m", "uvicorn", "peer:app", "--port", "PORT", "--workers", cores, "--no-access-log"]
+    with serving([sys.executable, *uvicorn, "--app-dir", Path(__file__).resolve().parent]) as (url, _, _):
+        theirs = max(wrk(f"{url}/segment", page) for _ in range(2))
+    show("gensim behind FastAPI, a 250-word page", theirs, "requests/s", "")
+    with serving([PROGRAM, "serve", "--store", "full", "--listen", "127.0.0.1:PORT"]) as (
+        url,
+        process,
+        ready,
+    ):
+        kilobytes = re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]
+        show("server ready with all of en", ready, "s", f"{int(kilobytes) // 1000} MB")
+        ours = wrk(f"{url}/segment", page)
+        show("POST /segment, that page", ours, "requests/s", f"{ours / theirs:.1f} times")
+        show("its p99", p99_at(ours / 2, f"{url}/segment", page), "ms", "")
+        health, sentence = wrk(f"{url}/healthz"), wrk(f"{url}/segment", SENTENCE)
+        show("POST /segment, one sentence", sentence, "requests/s", f"{sentence / health:.0%} of /healthz")
+        worst, query = lexicon_p99(url)
+        show("GET /lexicon, p99 of the worst of 40 queries", worst, "ms", f"`{query}`")
+        show("POST /predictability, that page", wrk(f"{url}/predictability", page), "requests/s", "")
+        html = "".join(f"<p>{part.replace(' the ', ' <i>the</i> ')}</p>" for part in novel.split("\n\n"))
+        large = [
+            ("/segment", "a 3 MB novel", {"text": novel}),
+            ("/segment", "that novel as HTML", {"text": html, "markup": "html"}),
+            ("/segment/batch", "10,000 lines", {"texts": novel.splitlines()[:10_000]}),
+            ("/predictability", "that novel", {"text": novel}),
+            ("/study", "that novel", {"text": novel}),
+        ]
+        for path, name, body in large:
+            show(f"POST {path}, {name}", 1000 * timed(partial(fetch, url + path, body)), "ms", "")
+        with ThreadPoolExecutor(4) as pool:
+            novels = [pool.submit(fetch, f"{url}/predictability", {"text": novel}) for _ in range(24)]
+            waits = [
+                timed(partial(fetch, f"{url}/segment", {"text": SENTENCE}), 1)
+                for _ in iter(novels[-1].done, True)
+            ]
+        show(
+            "one sentence beside four such novels, p99",
+            1000 * statistics.quantiles(waits, n=100)[-1],
+            "ms",
+            "",
+        )
+    (WORK / "novel.txt").write_text(novel)
+
+
+def the_rest() -> None:
+    show("study, that novel", timed(command("study", WORK / "novel.txt")), "s", "")
+    lists: list[Word] = ["--list", DATA / "gold/wordnet-multiwords.txt"]
+    show(
+        "evaluate reference, 11 methods, 4 M tokens",
+        timed(command("evaluate", "reference", WORK / "eval.txt", *lists), 1),
+        "s",
+        "",
+    )
+    show(
+        "dictionary add, 14,000 phrases",
+        timed(command("dictionary", "add", DATA / "dictionaries/wiktionary-en.tsv"), 3),
+        "s",
+        "",
+    )
+    lines = (WORK / "books.tok").read_text().splitlines() + (WORK / "eval.tok").read_text().splitlines()
+    judged = (f"{int(len(line) % 4 > 0)}\t{line}\n" for line in (lines * 2)[:1_000_000])
+    (WORK / "verdicts.tsv").write_text("".join(judged))
+    mine: list[str | Path] = [PROGRAM, "acquire", "mine", WORK / "verdicts.tsv", "--format", "tsv"]
+    show(
+        "acquire mine, a million sentences",
+        timed(lambda: subprocess.run(mine, capture_output=True, check=True), 1),
+        "s",
+        "",
+    )
+    for corpus in [BOOKS, *sorted(DATA.glob("corpora/other/*"))]:
+        language, text = "en" if corpus == BOOKS else corpus.name[:2], WORK / "text.txt"
+        megabytes = text.write_bytes("\n\n".join(texts(corpus)).encode()) / 1e6
+        trained = megabytes / timed(partial(run, "train", text, "--language", language, store=language), 3)
+        found = megabytes / timed(command("segment", text, store=language), 3)
+        show(f"train and segment {language}", f"{trained:.0f} and {found:.0f}", "MB/s", "")
+
+
+if __name__ == "__main__":
+    show("what", "figure", "unit", "note")
+    show("---", "--:", "---", "---")
+    for part in (training, segmenting, service, the_rest):
+        part()

@@ -1,0 +1,21 @@
+# docker compose up                          serves the starter model at http://localhost:8080
+# CORPUS=./books docker compose run trainer  publishes a model into the running server
+services:
+  server:
+    build: .
+    ports: ["127.0.0.1:8080:8080"]
+    volumes: ["store:/store"]
+    environment: [PHRASEWISE_API_KEY, PHRASEWISE_ALLOW_ORIGIN, PHRASEWISE_RATE_LIMIT]
+    read_only: true
+    restart: unless-stopped
+
+  trainer:
+    build: .
+    profiles: [train]
+    entrypoint: [phrasewise, train, /corpus]
+    command: [--language, en]
+    volumes: ["store:/store", "${CORPUS:-./corpus}:/corpus:ro"]
+    healthcheck: { disable: true }
+
+volumes:
+  store:
