@@ -51,14 +51,16 @@ impl Arguments {
                 json!({"name": dictionary.name, "phrases": dictionary.phrases(), "glosses": glosses})
             })),
             Command::Add { file, name, encoding, keep } => self.change(keep, |contents| {
-                let mut dictionary = Dictionary::read(file, &contents.settings.language, *encoding)?;
+                let (mut dictionary, unusable) = Dictionary::read(file, &contents.settings.language, *encoding)?;
+if let Some(first) = unusable.first() {
+super::note(format!("{} rows are left out for their numbers, punctuation or length, such as {first:?}", unusable.len()));
+}
                 dictionary.name = name.clone().unwrap_or(dictionary.name);
-                let done = format!("Attached {}, with {} phrases", dictionary.name, dictionary.phrases());
+                let done = format!("{}, with {} phrases", dictionary.name, dictionary.phrases());
                 match contents.dictionaries.iter_mut().find(|old| old.name == dictionary.name) {
-                    Some(old) => *old = dictionary,
-                    None => contents.dictionaries.push(dictionary),
-                }
-                Ok(done)
+                    Some(old) => { *old = dictionary; Ok(format!("Replaced {done}")) }
+None => { contents.dictionaries.push(dictionary); Ok(format!("Attached {done}")) }
+}
             }),
             Command::Remove { name, keep } => self.change(keep, |contents| {
                 let names = contents.facts().dictionaries;

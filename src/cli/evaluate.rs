@@ -80,8 +80,8 @@ pub struct Text {
 }
 
 impl Text {
-    fn read(self) -> Result<(Vec<Passage>, &'static crate::Model)> {
-        Ok((Corpus::open(&self.files, self.input)?.passages()?, self.model.load()?))
+    fn read(&self) -> Result<(Vec<Passage>, &'static crate::Model)> {
+        Ok((Corpus::open(&self.files, self.input.clone())?.passages()?, self.model.load()?))
     }
 }
 
@@ -92,8 +92,8 @@ impl Command {
             Self::Reference { list, exclude, method, output, text } => {
                 let (passages, model) = text.read()?;
                 let list = Reference::new(
-                    &read_list(Some(&list))?,
-                    &read_list(exclude.as_deref())?,
+                    &read_list(Some(&list), &text.input)?,
+                    &read_list(exclude.as_deref(), &text.input)?,
                     model.language(),
                 )?;
                 let contenders =

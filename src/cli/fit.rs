@@ -37,11 +37,13 @@ impl Arguments {
         let (passages, options) =
             (open(&self.gold)?.passages()?, Options::new(self.language.clone()));
         let gold = annotated(&passages, &self.language)?;
-        let dictionaries =
-            self.dictionary.iter().map(|path| Dictionary::read(path, &self.language, None));
+        let dictionaries = self
+            .dictionary
+            .iter()
+            .map(|path| Dictionary::read(path, &self.language, None).map(|read| read.0));
         let dictionaries = dictionaries.collect::<Result<Vec<_>>>()?;
         let judgements =
-            Judgements::new(&Dictionary::read(&self.judgements, &self.language, None)?, &options);
+            Judgements::new(&Dictionary::read(&self.judgements, &self.language, None)?.0, &options);
         let progress = Progress::new(self.corpora.len() + STAGES);
         let survey = |path| {
             progress.begin("Surveying a corpus");

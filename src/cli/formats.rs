@@ -41,7 +41,11 @@ impl Printer<'_> {
         let mut out = String::with_capacity(passage.text.len() * 5 / 4);
         if self.format == Format::Joined {
             self.joined(&passage.text, tokens, units, &mut out);
-            return out;
+            return if passage.layout == Layout::Tokenized {
+                with_empty_lines(&out, &passage.text)
+            } else {
+                out
+            };
         }
         for (number, sentence) in sentences(tokens).enumerate() {
             let count = units.partition_point(|(unit, _)| unit.extent.start < sentence.end);
@@ -142,6 +146,15 @@ impl Printer<'_> {
             Line { document: &passage.document, text, units: units.iter().map(unit).collect() };
         out.extend([&serde_json::to_string(&line).expect("units are plain data"), "\n"]);
     }
+}
+
+/// Puts the input's empty lines back, so that line numbers still match.
+fn with_empty_lines(output: &str, input: &str) -> String {
+    let mut sentences = output.split_inclusive('\n');
+    let lines = input.lines().map(|line| {
+        if line.trim_ascii().is_empty() { "\n" } else { sentences.next().unwrap_or("") }
+    });
+    lines.collect::<String>() + &sentences.collect::<String>()
 }
 
 /// The tokens as the caller gave them, each with its place in the text.

@@ -106,7 +106,9 @@ impl Arguments {
                 print(format!("Removed {name}\n"))
             }
             Command::Export { which, file, output, max_ngrams } => {
-                let contents = read(&store, &choose(&store, which.given())?)?.contents;
+                let contents = read(&store, &choose(&store, which.given())?)
+                    .context("cannot export NAME to FILE")?
+                    .contents;
                 let (records, level) = match max_ngrams {
                     Some(ngrams) => (contents.compact(ngrams).to_records(), 19),
                     None => (contents.to_records(), 3),
@@ -128,6 +130,7 @@ impl Arguments {
                     read().with_context(|| format!("cannot import {}", file.display()))?;
                 let name =
                     name.map_or_else(|| contents.settings.language.to_string().parse(), Ok)?;
+                super::options::note_lost_dictionaries(&store, &name, &contents);
                 print(format!(
                     "Imported {name}, version {}\n",
                     store.writer()?.publish(&name, &contents, keep.keep)?

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use crate::corpus::read_text;
-use crate::model::Model;
+use crate::corpus::{ReadOptions, read_text};
+use crate::model::{Contents, Model};
 use crate::store::{self, Name, STARTER, Store, Version};
 
 #[derive(clap::Args)]
@@ -73,9 +73,20 @@ pub fn read(store: &Store, name: &Name) -> Result<Version> {
 
 #[derive(clap::Args)]
 pub struct KeepOption {
-    /// How many of the model's versions to keep, the new one included
-    #[arg(long, env = "PHRASEWISE_KEEP", default_value = "3", value_name = "N")]
-    pub keep: NonZeroUsize,
+    /// How many of the model's versions to keep, the new one included [default: as last given, or 3]
+    #[arg(long, env = "PHRASEWISE_KEEP", value_name = "N")]
+    pub keep: Option<NonZeroUsize>,
+}
+
+/// Call it before `contents` replace a model.
+pub fn note_lost_dictionaries(store: &Store, name: &Name, contents: &Contents) {
+    let kept =
+        |old: &String| contents.dictionaries.iter().any(|dictionary| dictionary.name == *old);
+    for lost in store.dictionary_names(name).unwrap_or_default().iter().filter(|old| !kept(old)) {
+        super::note(format!(
+            "warning: the new version lacks the dictionary {lost}; add it again if you want it"
+        ));
+    }
 }
 
 #[derive(clap::Args)]
@@ -99,9 +110,10 @@ pub fn parse_score(text: &str) -> Result<f32> {
     Ok(score)
 }
 
-/// The phrases of a plain list or of a table. No path gives none.
-pub fn read_list(path: Option<&Path>) -> Result<Vec<String>> {
+/// The phrases of a plain list or of a table. No path gives none. `--encoding` may be meant for
+/// the text alone, so a list that is UTF-8 is read as that.
+pub fn read_list(path: Option<&Path>, input: &ReadOptions) -> Result<Vec<String>> {
     let Some(path) = path else { return Ok(Vec::new()) };
-    crate::study::parse_known(&read_text(path, None)?)
+    crate::study::parse_known(&read_text(path, None).or_else(|_| read_text(path, input.encoding))?)
         .with_context(|| format!("cannot read {}", path.display()))
 }

@@ -49,9 +49,11 @@ impl Arguments {
             && !self.joiner.contains(|c: char| c.is_whitespace() || c == '\\');
         ensure!(is_plain, "--joiner must be one character or more, with no space or backslash");
         self.threads.apply()?;
-        let (corpus, model) = (Corpus::open(&self.files, self.input)?, self.model.load()?);
-        let lists =
-            model.lists(&read_list(self.always.as_deref())?, &read_list(self.never.as_deref())?)?;
+        let (corpus, model) = (Corpus::open(&self.files, self.input.clone())?, self.model.load()?);
+        let lists = model.lists(
+            &read_list(self.always.as_deref(), &self.input)?,
+            &read_list(self.never.as_deref(), &self.input)?,
+        )?;
         let selection = Selection { method: self.method, min_score: self.min_score, lists };
         let printer = Printer {
             model,

@@ -45,8 +45,10 @@ enum Format {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let (passages, known) =
-            (Corpus::open(&self.files, self.input)?.passages()?, read_list(self.known.as_deref())?);
+        let (passages, known) = (
+            Corpus::open(&self.files, self.input.clone())?.passages()?,
+            read_list(self.known.as_deref(), &self.input)?,
+        );
         let model = self.model.load()?;
         let mut phrases = study(model, &passages, &known, self.min_score);
         match phrases.len() {

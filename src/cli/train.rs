@@ -116,6 +116,7 @@ impl Arguments {
         progress.begin("Publishing");
         let writer = store.writer()?;
         contents.dictionaries = store.dictionaries(name, &self.language);
+        super::options::note_lost_dictionaries(store, name, &contents);
         let version = writer.publish(name, &contents, self.keep.keep)?;
         progress.finish();
         let (facts, count) = (contents.facts(), |count: usize| indicatif::HumanCount(count as u64));

@@ -106,5 +106,9 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 pub fn whole_text(mut input: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     input.read_to_end(&mut bytes)?;
+    anyhow::ensure!(
+        !bytes.starts_with(b"PK\x03\x04"),
+        "this is a spreadsheet or another zip archive; save the list as CSV"
+    );
     Ok(to_text(&bytes, 1)?.to_owned())
 }

@@ -168,7 +168,8 @@ impl<'a> Documents<'a> {
     }
 
     fn send(&mut self, text: String, layout: Layout) -> Result<()> {
-        if text.trim_start().is_empty() {
+        // An empty line of tokenized text still has its place, as in a parallel corpus.
+        if text.trim_start().is_empty() && layout != Layout::Tokenized {
             return Ok(());
         }
         let (document, chapter) = (self.name.clone(), self.chapter.take());

@@ -1,6 +1,7 @@
 //! Lists and tables as people and spreadsheets save them.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use regex::Regex;
 
 /// A table's rows below its header, if it has one. Cells are trimmed and empty rows dropped.
 pub struct Sheet {
@@ -24,10 +25,13 @@ impl Row {
 const HEADER_WITHIN: usize = 10;
 
 impl Sheet {
-    /// The header is the first row that holds one of `names`.
+    /// The header holds one of `names`, of which the first is never taken for an item.
     pub fn parse(text: &str, names: &[&str]) -> Result<Self> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let is_name = |cell: &str| names.contains(&&*normal(cell));
+        let is_name = |cell: &str| {
+            let cell = normal(cell);
+            names.iter().any(|name| normal(name) == cell)
+        };
         let lines = text.lines().filter(|line| !line.trim().is_empty());
         let top: Vec<_> = lines.take(HEADER_WITHIN).collect();
         let names_a_column = |line: &&&str| line.split(['\t', ',', ';', '|']).any(is_name);
@@ -46,10 +50,29 @@ impl Sheet {
             (separator != b'\t', places(separator).sum::<usize>() / places(separator).count())
         });
         let mut rows = split(&text, separator.unwrap_or(b'\t'))?;
-        let header =
-            rows.iter().take(HEADER_WITHIN).position(|row| row.cells.iter().any(|c| is_name(c)));
+        let is_header = |at: usize| {
+            let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
+            let named = rows[at].cells.iter().filter(|cell| is_name(cell)).count();
+            // "Term" may be a word of the list. Under a header, rows are wider than the title above it.
+            let is_under_title = rows[..at].iter().all(|above| filled(above) < filled(&rows[at]));
+            named > 1
+                || named == 1
+                    && (is_under_title
+                        || filled(&rows[at]) == 1 && normal(&rows[at].cells[0]) == names[0])
+        };
+        let header = (0..rows.len().min(HEADER_WITHIN)).find(|&at| is_header(at));
         let header = header.and_then(|at| rows.drain(..=at).next_back()).map(|row| row.cells);
-        let header = header.unwrap_or_default().iter().map(|cell| normal(cell)).collect();
+        let header: Vec<_> = header.unwrap_or_default().iter().map(|cell| normal(cell)).collect();
+        let is_wider =
+            |row: &&Row| row.cells.iter().skip(header.len()).any(|cell| !cell.is_empty());
+        if let Some(row) =
+            rows.iter().find(is_wider).filter(|_| header.len() > 1 && separator != Some(b'\t'))
+        {
+            bail!(
+                "line {} has more cells than the header; put quotation marks around a cell that holds the separator",
+                row.line
+            );
+        }
         Ok(Self { header, rows })
     }
 
@@ -66,31 +89,38 @@ impl Sheet {
     }
 
     pub fn named(&self, name: &str) -> Option<usize> {
-        self.header.iter().position(|cell| cell == name)
+        self.header.iter().position(|cell| *cell == normal(name))
     }
 }
 
+/// Without case, quotation marks or a plural ending.
 fn normal(name: &str) -> String {
-    name.trim().trim_matches('"').trim().to_lowercase()
+    name.trim().trim_matches('"').trim().to_lowercase().trim_end_matches('s').into()
 }
 
 fn split(text: &str, separator: u8) -> Result<Vec<Row>> {
-    // Tab-separated files are seldom quoted, so a lone quotation mark in one is just text.
-    let is_quoted = |cell: &str| {
-        !cell.starts_with('"')
-            || cell.matches('"').count().is_multiple_of(2) && cell.trim_end().ends_with('"')
+    let pattern = |pattern: &str| {
+        Regex::new(&pattern.replace('S', &regex::escape(&char::from(separator).to_string())))
+            .expect("the pattern is valid")
     };
-    let quoting = separator != b'\t' || text.split(['\t', '\n']).all(is_quoted);
+    let tight = pattern(r#"S +""#).replace_all(text, format!("{}\"", char::from(separator)));
+    let sound = pattern(r#"^(?:(?:"(?:[^"]|"")*" *|[^"S\n][^S\n]*)?(?:[S\n]|$))*"#)
+        .find(&tight)
+        .map_or(0, |found| found.end());
+    // Tab-separated files are seldom quoted, so a stray quotation mark in one is just text.
+    let quoting = sound == tight.len();
+    let line = 1 + tight[..sound].matches('\n').count();
+    ensure!(
+        quoting || separator == b'\t',
+        "line {line} has a quotation mark that is not closed at the end of its cell"
+    );
+    let text = if quoting { &tight } else { text };
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).quoting(quoting).has_headers(false).flexible(true);
     let mut rows = Vec::new();
     for record in reader.from_reader(text.as_bytes()).records() {
         let record = record?;
-        let (line, start) = record.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
-        let runs_on = record.iter().next_back().is_some_and(|cell| cell.ends_with('\n'));
-        if runs_on && text[start..].matches('"').count() % 2 == 1 {
-            bail!("line {line} opens a quotation mark that is never closed");
-        }
+        let line = record.position().map_or(0, |at| at.line());
         let cells: Vec<_> = record.iter().map(|cell| unguard(cell.trim()).to_owned()).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
             rows.push(Row { line, cells });

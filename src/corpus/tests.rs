@@ -24,7 +24,28 @@ fn a_gloss_may_hold_another_separator() {
 }
 
 #[test]
-fn an_open_quotation_mark_is_named() {
-    let error = Sheet::parse("a b,c\nd e,\"f\ng h,i\n", &[]).err().unwrap();
-    assert_eq!(error.to_string(), "line 2 opens a quotation mark that is never closed");
+fn quoted_cells_may_hold_lines_and_follow_a_space() {
+    assert_eq!(
+        rows("a b\t\"1. \"\"x\"\"\n2. y\"\nc d\tz"),
+        [["a b", "1. \"x\"\n2. y"], ["c d", "z"]]
+    );
+    assert_eq!(rows("\"a b\", \"x, y\""), [["a b", "x, y"]]);
+    assert_eq!(rows("a b\t\"x\" or y\nc d\tz"), [["a b", "\"x\" or y"], ["c d", "z"]]);
+}
+
+#[test]
+fn a_word_of_the_list_is_no_header() {
+    assert_eq!(rows("a b\tx\nphrase\ty\nc d\tz").len(), 3);
+    assert_eq!(Sheet::parse("a b\nterm\nc d", &["phrase", "term"]).unwrap().rows.len(), 3);
+}
+
+#[test]
+fn a_row_that_cannot_be_told_apart_is_named() {
+    for text in ["a b,c\nd e,\"f\ng h,i\n", "a b,c\nd e,\"f\ng h,\"i\"\n", "phrase,gloss\nd e,f, g"]
+    {
+        assert!(
+            Sheet::parse(text, &["phrase"]).err().unwrap().to_string().starts_with("line 2 "),
+            "{text}"
+        );
+    }
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
+use super::phrases::parse_listing;
 use crate::corpus::sheet::Sheet;
 use crate::corpus::{open_text, read_text};
 use crate::text::Language;
@@ -30,11 +31,12 @@ impl Dictionary {
     }
 
     /// Reads WordNet's database folder, a wiktextract file, or a table of phrases and glosses.
+    /// The phrases that no text could hold as one unit come apart.
     pub fn read(
         path: &Path,
         language: &Language,
         encoding: Option<&'static Encoding>,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Vec<String>)> {
         let in_file = || format!("cannot read {}", path.display());
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let (name, mut entries) = if path.is_dir() {
@@ -45,17 +47,30 @@ impl Dictionary {
                 if input.fill_buf().with_context(in_file)?.trim_ascii_start().starts_with(b"{") {
                     wiktextract(input, language)
                 } else {
-                    crate::corpus::whole_text(input).and_then(|text| table(&text))
+                    crate::corpus::whole_text(input).and_then(|text| table(&text, language))
                 };
-            (file_name.split('.').next().unwrap_or_default(), entries.with_context(in_file)?)
+            let uncompressed = [".gz", ".zst", ".bz2", ".xz"]
+                .iter()
+                .find_map(|end| file_name.strip_suffix(end))
+                .unwrap_or(&file_name);
+            (
+                uncompressed.rsplit_once('.').map_or(uncompressed, |(stem, _)| stem),
+                entries.with_context(in_file)?,
+            )
         };
         entries.retain(|(phrase, _)| language.words(phrase).len() > 1);
+        let (entries, unusable): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|(phrase, _)| parse_listing(phrase, language).is_some());
+        let unusable: Vec<_> = unusable.into_iter().map(|(phrase, _)| phrase).collect();
         ensure!(
-            !entries.is_empty(),
-            "{} has no phrase of two or more words in {language}",
-            path.display()
+            entries.len() > unusable.len(),
+            "{} is no list of phrases in {language}: {} rows have one, and {} have numbers or punctuation. Put the phrase in the first \
+             column, or head its column \"phrase\", and put a tab or a comma before the gloss",
+            path.display(),
+            entries.len(),
+            unusable.len()
         );
-        Ok(Self { name: name.into(), entries })
+        Ok((Self { name: name.into(), entries }, unusable))
     }
 }
 
@@ -135,11 +150,30 @@ fn wiktextract(input: impl BufRead, language: &Language) -> Result<Vec<(String, 
     Ok(entries)
 }
 
-fn table(text: &str) -> Result<Vec<(String, String)>> {
-    let sheet = Sheet::parse(text, &PHRASE_COLUMNS)?;
-    let phrase = sheet.column(&PHRASE_COLUMNS, 0).unwrap_or(0);
-    let gloss = sheet.column(&GLOSS_COLUMNS, 1).unwrap_or(phrase + 1);
-    Ok(sheet.rows.iter().map(|row| (row.get(phrase).into(), row.get(gloss).into())).collect())
+fn table(text: &str, language: &Language) -> Result<Vec<(String, String)>> {
+    let sheet = Sheet::parse(text, &[&PHRASE_COLUMNS[..], &GLOSS_COLUMNS].concat())?;
+    let gloss = sheet.column(&GLOSS_COLUMNS, 1);
+    let phrase = sheet.column(&PHRASE_COLUMNS, 0).unwrap_or(usize::from(gloss == Some(0)));
+    let phrases = sheet.rows.iter().map(|row| row.get(phrase));
+    // Learners often list verbs as "to give up". A dictionary that does not has few such rows.
+    let has_infinitives = language.code() == "en"
+        && phrases.clone().filter_map(verb_of).count() * 20 > sheet.rows.len();
+    let phrases =
+        phrases.map(|phrase| verb_of(phrase).filter(|_| has_infinitives).unwrap_or(phrase));
+    Ok(phrases
+        .zip(&sheet.rows)
+        .map(|(text, row)| (text.into(), row.get(gloss.unwrap_or(phrase + 1)).into()))
+        .collect())
+}
+
+/// "give up" of "to give up", but nothing of "to some extent" or "to be honest".
+fn verb_of(phrase: &str) -> Option<&str> {
+    const FIXED: [&str; 16] = [
+        "a", "all", "an", "and", "be", "begin", "her", "his", "my", "no", "one's", "say", "some",
+        "that", "the", "this",
+    ];
+    let verb = ["to ", "To ", "(to) "].iter().find_map(|to| phrase.strip_prefix(to))?;
+    verb.split_once(' ').is_some_and(|(first, _)| !FIXED.contains(&first)).then_some(verb)
 }
 
 /// Reads a JSON object from form to lemma, or a table with those two columns. The pairs are folded.

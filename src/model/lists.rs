@@ -1,12 +1,15 @@
 //! A caller's own phrases: those to find always, and those to find never.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use foldhash::HashSet;
 
 use super::{Label, Model};
 use crate::lexicon::phrases::{Match, PhraseKind, Source, Text, Trie, WIDEST_GAP, parse_listing};
 use crate::ngram::LONGEST;
 use crate::text::{BREAK, Kind, Vocabulary};
+
+/// A reply repeats a phrase for each of its uses, so its size must be bounded.
+const LONGEST_ITEM: usize = 300;
 
 /// Both lists match any form of a phrase.
 #[derive(Default)]
@@ -27,12 +30,25 @@ impl Model {
     /// An item of `never` is a phrase or an id.
     #[doc(hidden)]
     pub fn lists(&self, always: &[impl AsRef<str>], never: &[impl AsRef<str>]) -> Result<Lists> {
+        let longest = always
+            .iter()
+            .map(|item| item.as_ref().len())
+            .chain(never.iter().map(|item| item.as_ref().len()))
+            .max()
+            .unwrap_or(0);
+        ensure!(
+            longest <= LONGEST_ITEM,
+            "an item has {longest} bytes, and the limit is {LONGEST_ITEM}"
+        );
         let mut lists = Lists::default();
         for item in never.iter().map(AsRef::as_ref) {
             if self.could_have(item) {
                 lists.never_ids.insert(item.into());
                 continue;
             }
+            lists.never_ids.extend(
+                self.entries_spelled(item).into_iter().map(|entry| self.label_of_entry(entry).id),
+            );
             // A placeholder may be a word of the phrase, or stand for its gap.
             let listed = parse_listing(item, self.language()).map(|listing| listing.words);
             lists.never.extend(

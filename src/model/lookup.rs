@@ -78,8 +78,7 @@ impl Model {
     }
 
     /// The entry that `query` spells, in any of its forms.
-    #[doc(hidden)]
-    pub fn exact(&self, query: &str, method: Method) -> Option<Summary<'_>> {
+    fn exact(&self, query: &str, method: Method) -> Option<Summary<'_>> {
         let words = &self.language().words(query);
         if method != Method::Phrases {
             return self.ngram_of_words(words, method).map(|node| self.summary(method, node));
@@ -98,26 +97,28 @@ impl Model {
         {
             return Some(name);
         }
-        let listed = || self.entry_of_words(&parse_listing(query, self.language())?.words);
-        let separated = || {
-            let (mut ids, mut stems, mut matches) = (Vec::new(), Vec::new(), Vec::new());
-            self.number(query, &tokens, &mut ids, Some(&mut stems));
-            self.phrases.matches(
-                &Text { source: query, tokens: &tokens, words: &ids, stems: &stems },
-                0..tokens.len(),
-                &mut matches,
-            );
-            let whole = matches.iter().filter(|found| found.extent.len() == words.len());
-            let Source::Pattern { entry, .. } = whole.min_by_key(|found| found.gap.len())?.source
-            else {
-                return None;
-            };
-            Some(entry)
-        };
-        self.entry_of_words(words)
-            .or_else(listed)
-            .or_else(separated)
-            .map(|entry| self.summary(method, entry))
+        self.entries_spelled(query).first().map(|&entry| self.summary(method, entry))
+    }
+
+    /// Every phrase that `query` is a form of, the closest first. It may fill or mark their gap.
+    #[doc(hidden)]
+    pub fn entries_spelled(&self, query: &str) -> Vec<u32> {
+        let (words, (mut tokens, mut ids, mut stems, mut matches)) =
+            (self.language().words(query), Default::default());
+        self.language().tokenize(query, &mut tokens);
+        self.number(query, &tokens, &mut ids, Some(&mut stems));
+        self.phrases.matches(
+            &Text { source: query, tokens: &tokens, words: &ids, stems: &stems },
+            0..tokens.len().min(2),
+            &mut matches,
+        );
+        let filled = matches.iter().filter_map(|found| match found.source {
+            Source::Pattern { entry, .. } if found.extent.len() == words.len() => Some(entry),
+            _ => None,
+        });
+        let marked = parse_listing(query, self.language())
+            .and_then(|listing| self.entry_of_words(&listing.words));
+        self.entry_of_words(&words).into_iter().chain(marked).chain(filled).collect()
     }
 
     /// Names are found by their capitals, so any such words have an entry.

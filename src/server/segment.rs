@@ -48,7 +48,7 @@ macro_rules! with_options {
         impl $name {
             fn selection(&self, model: &Model, config: &Config) -> Result<Selection> {
                 at_most(config.max_list, self.always.len().max(self.never.len()), "phrases in a list")?;
-                let lists = model.lists(&self.always, &self.never).map_err(|error| Error::invalid(format!("always: {error}")))?;
+                let lists = model.lists(&self.always, &self.never).map_err(|error| Error::invalid(format!("always or never: {error}")))?;
                 Ok(Selection { method: self.method.unwrap_or_default(), min_score: self.min_score.map(|cut| cut.0), lists })
             }
         }

@@ -1,5 +1,6 @@
 //! The pointer file: which of a model's version folders count, and in what order.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +16,8 @@ pub struct History {
     pub versions: Vec<String>,
     /// Versions that were rolled back. They stay until the next is published.
     pub withdrawn: Vec<String>,
+    /// How many versions to keep, if the user has ever said.
+    pub keep: Option<NonZeroUsize>,
 }
 
 /// The running number in a version's id, such as `3-9f2c41d0a7b3e815`.
@@ -60,7 +63,7 @@ impl History {
             Err(error) => {
                 let versions = folders(model);
                 let problem = (!versions.is_empty()).then(|| format!("{error:#}"));
-                (Self { versions, withdrawn: Vec::new() }, problem)
+                (Self { versions, ..Self::default() }, problem)
             }
         }
     }

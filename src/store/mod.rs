@@ -149,11 +149,15 @@ impl Store {
         }
     }
 
+    #[doc(hidden)]
+    pub fn dictionary_names(&self, name: &Name) -> Option<Vec<String>> {
+        Some(self.manifest(name, self.versions(name).0.first()?).ok()?.model.dictionaries)
+    }
+
     /// The dictionaries of a model's current version, which a retrained one takes over.
     #[doc(hidden)]
     pub fn dictionaries(&self, name: &Name, language: &Language) -> Vec<Dictionary> {
-        let current = self.versions(name).0.first().and_then(|id| self.manifest(name, id).ok());
-        if current.is_some_and(|manifest| manifest.model.dictionaries.is_empty()) {
+        if self.dictionary_names(name).is_some_and(|names| names.is_empty()) {
             return Vec::new();
         }
         let contents = self.read(name).ok().map(|version| version.contents);

@@ -12,6 +12,8 @@ use super::version::{self, sync};
 use super::{Name, Store};
 use crate::model::Contents;
 
+const USUALLY_KEPT: usize = 3;
+
 /// The only one who may change the store, until it is dropped or its process dies.
 pub struct Writer<'a> {
     store: &'a Store,
@@ -53,14 +55,22 @@ impl Store {
 
 impl Writer<'_> {
     /// Makes `contents` the current version, keeps the `keep` newest, and returns the new id.
-    pub fn publish(self, name: &Name, contents: &Contents, keep: NonZeroUsize) -> Result<String> {
+    pub fn publish(
+        self,
+        name: &Name,
+        contents: &Contents,
+        keep: Option<NonZeroUsize>,
+    ) -> Result<String> {
         let (model, records) = (self.store.folder(name), contents.to_records());
         let last = history::folders(&model).first().and_then(|id| history::number(id));
         let id = format!("{}-{}", last.unwrap_or(0) + 1, version::digest(&records));
-        let older = History::read(&model).0.versions.into_iter().take(keep.get() - 1);
+        let before = History::read(&model).0;
+        let keep = keep.or(before.keep);
+        let older = before.versions.into_iter().take(keep.map_or(USUALLY_KEPT, usize::from) - 1);
         let history = History {
             versions: [id.clone()].into_iter().chain(older).collect(),
             withdrawn: Vec::new(),
+            keep,
         };
         let write = || {
             version::write(&self.staging.join(&id), contents, &records)?;
@@ -80,7 +90,7 @@ impl Writer<'_> {
 
     /// Goes back to the version before the current one, or to `to`, and returns its id.
     pub fn rollback(self, name: &Name, to: Option<&str>) -> Result<String> {
-        let History { versions, withdrawn } = History::read(&self.store.folder(name)).0;
+        let History { versions, withdrawn, keep } = History::read(&self.store.folder(name)).0;
         ensure!(!versions.is_empty(), self.store.unknown(name));
         let mut all: Vec<_> = versions.iter().chain(&withdrawn).cloned().collect();
         all.sort_by_key(|id| std::cmp::Reverse(history::number(id)));
@@ -92,7 +102,7 @@ impl Writer<'_> {
             format!("{name} has no version {wanted:?}; it has {}", all.join(", "))
         })?;
         let id = self.store.read_version(name, &all[place])?.id;
-        let history = History { versions: all.split_off(place), withdrawn: all };
+        let history = History { versions: all.split_off(place), withdrawn: all, keep };
         self.point(name, &history).with_context(|| self.store.unwritable())?;
         Ok(id)
     }

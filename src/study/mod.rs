@@ -15,11 +15,13 @@ use crate::corpus::Passage;
 use crate::corpus::sheet::Sheet;
 use crate::lexicon::dictionary::PHRASE_COLUMNS;
 use crate::lexicon::phrases::{Match, PhraseKind, Source};
-use crate::model::{Label, Method, Model, Selection, Worker};
+use crate::model::{Label, Model, Selection, Worker};
 use crate::text::{Kind, Locator, Offsets, Span, Token};
 
 /// An example shows at most this many tokens on each side of its phrase.
 const AROUND: usize = 20;
+/// Anything longer in a known list is no phrase.
+const LONGEST_KNOWN: usize = 1000;
 const IDEAL_EXAMPLE: f32 = 14.0;
 
 /// A phrase to learn.
@@ -91,13 +93,11 @@ pub fn study<'a>(
             }
         }
     }
-    let id = |known: &String| {
-        model
-            .exact(&known.to_lowercase(), Method::Phrases)
-            .map_or(known.clone(), |entry| entry.label.id)
-    };
-    let known: HashSet<_> = known.iter().map(id).collect();
-    all.retain(|_, uses| uses.label.kind == PhraseKind::Phrase && !known.contains(&uses.label.id));
+    let entries =
+        |known: &String| model.entries_spelled(known).into_iter().chain(model.entry_of_id(known));
+    let known: HashSet<_> =
+        known.iter().filter(|known| known.len() <= LONGEST_KNOWN).flat_map(entries).collect();
+    all.retain(|entry, uses| uses.label.kind == PhraseKind::Phrase && !known.contains(entry));
     let write_up =
         |(entry, Uses { label, count, scores, example: (_, example, example_bytes) })| {
             let locator = Locator::text(&example, Offsets::Utf16, None);

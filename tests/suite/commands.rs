@@ -49,6 +49,15 @@ fn joined_output_is_unambiguous() {
 }
 
 #[test]
+fn tokenized_lines_keep_their_numbers() {
+    assert_eq!(
+        Home::knowing(&["of course"])
+            .segment("\nof course\r\n\r\n \nno", "--method paper --tokenized"),
+        "\nof_course\n\n\nno"
+    );
+}
+
+#[test]
 fn json_output_has_a_line_for_each_sentence() {
     let home = Home::knowing(&["of course"]);
     let lines: Vec<Value> = home

@@ -157,3 +157,43 @@ fn a_german_prefix_is_found_at_the_end_of_its_clause() {
         "Sie steht_ sehr früh _auf .\nEs steht auf dem Tisch ."
     );
 }
+
+#[test]
+fn a_learners_list_is_read_as_it_was_meant() {
+    let home = Home::new();
+    home.write("my.verbs.csv", "Phrasal verb,Part of speech,Definitions\nto zap out,verb,sleep\nzap (sth.) down,verb,eat\nzap/zop over,verb,go\nto some extent,adverb,partly\n");
+    home.write("my.idioms.csv", "red herring,clue\n");
+    assert_has(home.run("dictionary add my.verbs.csv"), "Attached my.verbs, with 3 phrases");
+    assert_has(home.run("dictionary add my.idioms.csv"), "Attached my.idioms");
+    assert_has(home.run("dictionary add my.idioms.csv"), "Replaced my.idioms");
+    let gloss = |query| home.json(&format!("lexicon --format json {query}"))[0]["gloss"].clone();
+    assert_eq!(
+        ["zaps out", "zap it down", "to some extent"].map(gloss),
+        ["sleep", "eat", "partly"]
+    );
+    home.write("dashes.txt", "zeb out - to sleep\n");
+    home.fails("dictionary add dashes.txt", "a tab or a comma before the gloss");
+    home.write("french.txt", "Tout à fait. ".repeat(9));
+    assert_has(
+        String::from_utf8(
+            home.command("train french.txt --language fr --name en").output().unwrap().stderr,
+        )
+        .unwrap(),
+        "lacks the dictionary my.verbs",
+    );
+}
+
+#[test]
+fn never_takes_a_filled_gap_and_items_are_bounded() {
+    let home = Home::new();
+    let server = home.serve("");
+    assert_eq!(
+        server
+            .post("/segment", json!({"text": "We looked them up.", "never": ["look it up"]}))
+            .json()["units"],
+        json!([])
+    );
+    server
+        .post("/segment", json!({"text": "", "always": [format!("a{}b", " ".repeat(299))]}))
+        .is_error(422, "301 bytes");
+}

@@ -172,3 +172,11 @@ fn another_tokenizer_is_refused() {
         "train it again",
     );
 }
+
+#[test]
+fn the_number_of_versions_to_keep_is_remembered() {
+    let home = Home::knowing(&["of course"]);
+    home.run("train taught.txt --keep 5");
+    (0..4).for_each(|_| _ = home.run("train taught.txt"));
+    assert_eq!(home.run("models verify").lines().count(), 5);
+}

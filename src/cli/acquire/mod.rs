@@ -72,6 +72,7 @@ impl Shared {
 
     fn concordance(&self, paths: &[impl AsRef<Path>]) -> Result<Concordance> {
         Concordance::new(&self.corpus(paths)?, &self.language)
+            .with_context(|| format!("in the corpus {}", paths[0].as_ref().display()))
     }
 
     fn candidates(&self, path: &Path) -> Result<Vec<Candidate>> {

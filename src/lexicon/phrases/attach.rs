@@ -40,6 +40,7 @@ const PLACEHOLDERS: [&str; 15] = [
 
 /// `None` if no text could hold the phrase as one unit.
 pub fn parse_listing(phrase: &str, language: &Language) -> Option<Listing> {
+    let phrase = &phrase.replace(['(', ')'], " ").replace("sth. ", "sth ").replace("sb. ", "sb ");
     let mut tokens = Vec::new();
     language.tokenize(phrase, &mut tokens);
     tokens.retain(|token| token.kind != Kind::End);
