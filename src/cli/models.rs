@@ -173,8 +173,10 @@ fn verify(store: &Store, names: Vec<Name>) -> Result<()> {
             .chain(outcomes)
         {
             faults += usize::from(outcome.is_err());
-            outcome
-                .map_or_else(|error| Ok(note(format!("{error:#}"))), |sound| print(sound + "\n"))?;
+            match outcome {
+                Ok(sound) => print(sound + "\n")?,
+                Err(error) => note(format!("{error:#}")),
+            }
         }
     }
     ensure!(faults == 0, "{faults} found damaged; roll back, import a copy, or train again");

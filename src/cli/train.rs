@@ -14,6 +14,9 @@ use crate::store::{Name, Store};
 use crate::text::Language;
 use crate::train::{Local, Options, Progress, STAGES, Sample, train};
 
+/// What the stages hold for each n-gram. Unlike the corpus, it cannot go to temporary files.
+const BYTES_PER_NGRAM: u64 = 230;
+
 #[derive(clap::Args)]
 #[group(id = "train")]
 pub struct Arguments {
@@ -80,6 +83,10 @@ impl Arguments {
         if let Some(sample) = passes.sample {
             sample.illustrate(&mut contents);
         }
+        let needed = contents.table.size() as u64 * BYTES_PER_NGRAM;
+        if needed > self.memory {
+            progress.bar.suspend(|| super::note(format!("warning: the n-grams alone took about {}, which is over --memory; a higher --min-count keeps fewer", ByteSize(needed))));
+        }
         if budget.spilled() > 0 {
             progress.bar.suspend(|| {
                 super::note(format!("{} went through temporary files", ByteSize(budget.spilled())))
@@ -89,6 +96,11 @@ impl Arguments {
     }
 
     pub fn budget(&self) -> Arc<Budget> {
+        // The allocator keeps freed memory for a while. That is faster, but a tight budget has no room for it.
+        if self.memory < 2_000_000_000 {
+            // SAFETY: it stores one number, and no other thread of ours is at work yet.
+            unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_purge_delay, 0) };
+        }
         Budget::new(self.memory, self.temp_dir.clone().unwrap_or_else(std::env::temp_dir))
     }
 

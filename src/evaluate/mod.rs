@@ -45,7 +45,7 @@ pub struct Segmenter<'a> {
 }
 
 enum Way {
-    Ours(Selection),
+    Ours(Box<Selection>),
     Baseline(Baseline),
     Oracle,
 }
@@ -55,7 +55,8 @@ pub type Pieces = Vec<Range<usize>>;
 
 impl<'a> Segmenter<'a> {
     pub fn new(model: &'a Model, contender: Contender, min_score: Option<f32>) -> Self {
-        let ours = |method| Way::Ours(Selection { method, min_score, ..Selection::default() });
+        let ours =
+            |method| Way::Ours(Box::new(Selection { method, min_score, ..Selection::default() }));
         let table = model.table().1;
         let way = match contender {
             Contender::Oracle => Way::Oracle,

@@ -20,9 +20,14 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Spools get half of `total`. The rest is for the vocabulary, the table and the counters.
+    /// Spools get at most half of `total`, and leave a usual table and its counters their room.
     pub fn new(total: u64, folder: PathBuf) -> Arc<Self> {
-        Arc::new(Self { total, room: (total / 2).into(), folder, spilled: 0.into() })
+        Arc::new(Self {
+            total,
+            room: (total / 2).min(total.saturating_sub(450_000_000)).into(),
+            folder,
+            spilled: 0.into(),
+        })
     }
 
     /// For a job that has no option for it.

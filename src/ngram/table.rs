@@ -121,6 +121,10 @@ impl Table {
         })
     }
 
+    pub fn free_maps(&mut self) {
+        self.maps = Default::default();
+    }
+
     pub fn build_maps(&self) {
         (2..=self.depth()).for_each(|length| _ = self.map(length));
     }

@@ -59,6 +59,15 @@ fn describe(handlers: utoipa::openapi::OpenApi) -> Value {
                 operation["responses"][status.to_string()] =
                     json!({"description": description, "content": content});
             }
+            let parameters =
+                operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten();
+            for parameter in parameters
+                .filter(|parameter| parameter["name"] == "method" || parameter["name"] == "limit")
+            {
+                // An empty one counts as left out.
+                parameter["schema"] =
+                    json!({"anyOf": [parameter["schema"], {"type": "string", "const": ""}]});
+            }
             operation["security"] = json!([{}, {"key": []}]);
         }
     }

@@ -135,6 +135,8 @@ impl Registry {
             if !old.is_some_and(is_settled) {
                 slots.insert(name.to_string(), self.load(name, old, versions, metrics));
                 self.slots.store(Arc::new(slots.clone()));
+                // Loading needs far more memory than serving does.
+                mimalloc::collect(true);
             }
         }
         // Only `models remove` takes the folder away. A model that lost its files keeps serving.

@@ -42,9 +42,10 @@ pub fn read(folder: &Path) -> Result<Records> {
     let database = DB::open_for_read_only(&options(), folder, false)?;
     let mut reading = rocksdb::ReadOptions::default();
     reading.fill_cache(false);
-    let record = |record: Result<(Box<[u8]>, Box<[u8]>), _>| {
+    let mut records = Records::new();
+    for record in database.iterator_opt(IteratorMode::Start, reading) {
         let (key, value) = record?;
-        Ok((String::from_utf8(key.into())?, value.into()))
-    };
-    database.iterator_opt(IteratorMode::Start, reading).map(record).collect()
+        records.insert(String::from_utf8(key.into())?, value.into());
+    }
+    Ok(records)
 }

@@ -114,7 +114,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn take(passes: &mut dyn Passes, options: &Options, progress: &Progress) -> Result<Self> {
-        let (vocabulary, table, threshold) = count(passes, options, progress)?;
+        let (vocabulary, mut table, threshold) = count(passes, options, progress)?;
 
         progress.begin("Counting skip-grams");
         let stemmer = Stemmer::new(&options.language, &options.lemmas);
@@ -122,6 +122,7 @@ impl Survey {
             rayon::join(|| Frames::new(&table), || Stems::new(&vocabulary, &stemmer));
         let mut usage = passes.uses(&table, &frames)?;
         let frames = { frames }.by_slot(&usage.split_off(Usage::COLUMNS * table.size()));
+        usage.shrink_to_fit();
         let separates = options.language.separates_verbs();
         let brackets =
             if separates { passes.brackets(&stems.of_word, threshold)? } else { Counts::new() };
@@ -130,6 +131,7 @@ impl Survey {
         let predictability = Predictability::new(&table, &frames);
         let initial = passes.segments(&table, &predictability.gains)?;
         let shards = passes.finish();
+        table.free_maps();
 
         progress.begin("Decomposing the lexicon");
         let (paper, chunks) = rayon::join(

@@ -14,6 +14,9 @@ use crate::text::{Language, Stemmer};
 
 const FILLERS: usize = 12;
 
+/// A candidate's stems and the place of its gap, its logits, and itself.
+type Ranked<'a> = ((Vec<StemId>, usize), [f32; 2], &'a Candidate);
+
 /// Learns the phrases of one corpus.
 pub struct Learner<'a> {
     language: &'a Language,
@@ -60,7 +63,7 @@ impl<'a> Learner<'a> {
         let mut ranked: Vec<_> = self.candidates.par_iter().filter_map(rank).collect();
         ranked.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let inflector = Inflector::new(self.language, self.stemmer, &self.describer, &self.stems);
-        let write_up = |patterns: &[((Vec<StemId>, usize), [f32; 2], &Candidate)]| {
+        let write_up = |patterns: &[Ranked]| {
             let stems = patterns[0].0.0.clone();
             let best = patterns.iter().map(|pattern| combine(pattern.1)).fold(FLOOR, f32::max);
             // A far weaker pattern is mostly other things that look like the phrase.
