@@ -178,13 +178,15 @@ impl Grammar {
     }
 }
 
-/// Each echoed sentence starts with a space, and its result follows.
+/// Each echoed sentence starts with a space, and its result follows. Without one, it is unknown.
 fn read_outcomes(output: &str) -> Vec<Outcome> {
     let (mut outcomes, mut analyses) = (Vec::new(), 0.0);
     for line in output.lines() {
         match outcomes.last_mut() {
-            _ if line.starts_with(' ') => outcomes.push(Outcome::Failed),
-            Some(_) if line.starts_with("Found ") => {
+            _ if line.starts_with(' ') => outcomes.push(Outcome::TimedOut),
+            Some(last) if line.starts_with("No complete") => *last = Outcome::Failed,
+            Some(last) if line.starts_with("Found ") => {
+                *last = Outcome::Failed;
                 let numbers: Vec<f64> =
                     line.split([' ', '(']).filter_map(|word| word.parse().ok()).collect();
                 analyses = match numbers[..] {
@@ -213,4 +215,16 @@ fn entries(dictionary: &str) -> Vec<(String, String)> {
             (words.into(), formula.split_whitespace().collect::<Vec<_>>().join(" "))
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Outcome::{Failed, Parsed, TimedOut};
+
+    #[test]
+    fn a_sentence_that_times_out_is_no_failure() {
+        let output = " a\nNo complete linkages found.\nTimer is expired!\n b\nNo complete linkages found.\n c\n \
+            d\nFound 900 linkages (50 of 100 random linkages had no P.P. violations)\n\tLinkage 1, cost vector = ()\nBye.";
+        assert_eq!(super::read_outcomes(output), [TimedOut, Failed, TimedOut, Parsed(450.0)]);
+    }
 }

@@ -8,7 +8,8 @@ use crate::text::{BREAK, is_informative_capital};
 
 pub const CONTEXT_FEATURES: usize = OWN + 6 * 8;
 const OWN: usize = 35;
-/// The most that a context can take off the logit of a pattern without a gap.
+/// The most that a context can take off the logit of a pattern without a gap. A short gap
+/// that opens as it does in the corpus is evidence itself, and halves that.
 const DOUBT: f32 = 1.4;
 
 impl Matcher {
@@ -25,13 +26,14 @@ impl Matcher {
             [..CONTEXT_FEATURES - if found.gap.is_empty() { 2 * 8 } else { 0 }];
         let logit = self.context.logit(&self.context.hidden(features), 0);
         // The network has seen few uses of any one formula, so a very strong pattern outweighs its doubt.
-        let assured = match found.source {
-            Source::Pattern { entry, pattern } if found.gap.is_empty() => {
-                self.entries[entry as usize].patterns[usize::from(pattern)].logit() - DOUBT
-            }
-            _ => logit,
+        let Source::Pattern { entry, pattern } = found.source else { return sigmoid(logit) };
+        let pattern = &self.entries[entry as usize].patterns[usize::from(pattern)];
+        let doubt = match found.gap.len() {
+            0 => DOUBT,
+            1 | 2 if pattern.fillers.contains(&text.stem(found.gap.start)) => DOUBT / 2.0,
+            _ => f32::INFINITY,
         };
-        sigmoid(logit.max(assured))
+        sigmoid(logit.max(pattern.logit() - doubt))
     }
 
     #[inline]
