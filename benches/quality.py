@@ -1,8 +1,10 @@
 """Prints the tables of docs/quality.md: quality.py DATA."""
 
 import json
+import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from gensim.models.phrases import Phrases  # type: ignore[import-untyped]
 
 MEASURES = ["sub", "exact", "mean", "mean3"]
 GOLD = ["link_f1", "link_precision", "recall", "gappy_recall"]
-CUTS = [0.15, 0.3, 0.45, 0.6]
+CUTS = [0.15, 0.3, 0.45]
 
 
 def score(*words: str | Path) -> Any:
@@ -19,22 +21,22 @@ def score(*words: str | Path) -> Any:
     return json.loads(subprocess.check_output([sys.executable, DATA / "tools/score", *words]))
 
 
-def gensim(corpus: Path) -> dict[float, tuple[Any, Any]]:
+def gensim(corpus: Path) -> Iterator[tuple[float, tuple[Any, Any]]]:
     """Two passes of NPMI over the runs between punctuation, for each cut."""
-    runs = [
-        run.split()
-        for line in corpus.read_text().splitlines()
-        for run in "".join(word + " " if word[0].isalnum() else "\n" for word in line.split()).splitlines()
-    ]
-    counted, models = Phrases(runs, min_count=8, scoring="npmi", threshold=0.1), {}
+    path = WORK / "runs.txt"
+    with open(corpus) as lines, open(path, "w") as out:
+        out.writelines(re.sub(r"(?:^| )[^\w\s]+(?= |$)", "\n", line) for line in lines)
+
+    def runs() -> Iterator[list[str]]:
+        with open(path) as lines:
+            yield from map(str.split, lines)
+
+    counted = Phrases(runs(), min_count=8, scoring="npmi", threshold=0.1)
     for cut in CUTS:
         counted.threshold = cut
         first = counted.freeze()
-        models[cut] = (
-            first,
-            Phrases((first[words] for words in runs), min_count=8, scoring="npmi", threshold=cut).freeze(),
-        )
-    return models
+        second = Phrases((first[words] for words in runs()), min_count=8, scoring="npmi", threshold=cut)
+        yield cut, (first, second.freeze())
 
 
 def gensim_on_text(model: tuple[Any, Any], text: Path) -> Any:
@@ -95,7 +97,7 @@ def main() -> None:
         [row] = rows("evaluate", "gold", DATA / f"gold/{name}.cupt", "--method", method, store=store)
         show(name, store, method, *(row[measure] for measure in GOLD))
 
-    for cut, model in gensim(corpus).items():
+    for cut, model in gensim(corpus):
         show(
             f"gensim {cut}",
             *(

@@ -10,7 +10,7 @@ pub const CONTEXT_FEATURES: usize = OWN + 6 * 8;
 const OWN: usize = 35;
 /// The most that a context can take off the logit of a pattern without a gap. A short gap
 /// that opens as it does in the corpus is evidence itself, and halves that.
-const DOUBT: f32 = 1.4;
+const DOUBT: f32 = 1.2;
 
 impl Matcher {
     pub fn score(&self, text: &Text, field: &Field, found: &Match) -> f32 {

@@ -7,7 +7,7 @@ use super::families::Statistics;
 use super::features::{Candidate, Describer, FEATURES, log_odds};
 use super::inflection::Inflector;
 use super::network::Network;
-use super::ranker::{FLOOR, combine};
+use super::ranker::{CONJUNCTION, FLOOR, LARGEST_LIFT, combine, lift};
 use super::{Basis, Entry, Level, Pattern, StemId, Stems, separable};
 use crate::ngram::Node;
 use crate::text::{Language, Stemmer};
@@ -57,10 +57,23 @@ impl<'a> Learner<'a> {
     pub fn entries(&self, network: &Network) -> Vec<Entry> {
         let rank = |candidate| {
             let hidden = network.hidden(&self.describer.describe(candidate)?);
-            let logits = [0, 1].map(|output| network.logit(&hidden, output));
-            (combine(logits) >= FLOOR).then(|| (self.describer.stems(candidate), logits, candidate))
+            let least =
+                if self.describer.is_conjunction(candidate) { CONJUNCTION } else { f32::MIN };
+            let logits = [0, 1].map(|output| network.logit(&hidden, output).max(least));
+            (combine(logits) >= FLOOR - LARGEST_LIFT).then_some((logits, candidate))
         };
-        let mut ranked: Vec<_> = self.candidates.par_iter().filter_map(rank).collect();
+        let scored: Vec<_> = self.candidates.par_iter().filter_map(rank).collect();
+        let uses = scored.iter().map(|(logits, candidate)| {
+            (combine(*logits), self.describer.evidence(candidate).count)
+        });
+        let lift = lift(uses, self.describer.statistics.table.total);
+        let lifted = scored
+            .into_par_iter()
+            .map(|(logits, candidate)| (logits.map(|logit| logit + lift), candidate));
+        let kept = lifted.filter(|(logits, _)| combine(*logits) >= FLOOR);
+        let mut ranked: Vec<_> = kept
+            .map(|(logits, candidate)| (self.describer.stems(candidate), logits, candidate))
+            .collect();
         ranked.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let inflector = Inflector::new(self.language, self.stemmer, &self.describer, &self.stems);
         let write_up = |patterns: &[Ranked]| {

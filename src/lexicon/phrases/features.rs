@@ -71,6 +71,22 @@ impl<'a> Describer<'a> {
         }
     }
 
+    /// A very common pair that has one form and often opens a clause, and whose first word is
+    /// seldom without the second.
+    pub fn is_conjunction(&self, candidate: &Candidate) -> bool {
+        let Candidate::Solid(family) = *candidate else { return false };
+        let (&[node], Statistics { table, usage, .. }) =
+            (self.families.members(family), self.statistics)
+        else {
+            return false;
+        };
+        let count = table.count(node);
+        count > table.total / 10_000
+            && table.length(node) == 2
+            && usage.starts(node) > count / 3
+            && count > table.count(table.halves[node as usize].0) / 5 * 2
+    }
+
     /// `None` for a candidate that is plainly no phrase.
     pub fn describe(&self, candidate: &Candidate) -> Option<[f32; FEATURES]> {
         let (table, threshold) = (&self.families.table, self.statistics.threshold as f32);

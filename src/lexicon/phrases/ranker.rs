@@ -10,6 +10,9 @@ use super::network::Network;
 pub const DICTIONARY_EVIDENCE: f32 = 2.0;
 /// Listed phrases weigh extra in fitting, so logits run this much above what texts bear out.
 pub const OPTIMISM: f32 = 0.8;
+/// The least logit of a conjunction such as "потому что". English has too few to learn them from.
+pub const CONJUNCTION: f32 = 1.5;
+pub const LARGEST_LIFT: f32 = 0.6;
 /// A pattern with a lower logit is left out of the lexicon.
 pub const FLOOR: f32 = -2.0;
 
@@ -34,4 +37,15 @@ impl Ranker {
 /// One logit from the pattern network's two.
 pub fn combine([marked, listed]: [f32; 2]) -> f32 {
     0.5 * (marked + listed)
+}
+
+/// What to add to every logit of a corpus, from its patterns' logits and counts. The network is
+/// less sure of a language that it was not fitted on, which need not have fewer phrases.
+pub fn lift(uses: impl Iterator<Item = (f32, f32)>, words: u64) -> f32 {
+    /// Expected uses of phrases for each word. English corpora have more than this.
+    const USUAL: f64 = 0.03;
+    let expected: f64 = uses
+        .map(|(logit, count)| f64::from(super::network::sigmoid(logit - OPTIMISM) * count))
+        .sum();
+    ((USUAL * words as f64 / expected).ln() as f32).clamp(0.0, LARGEST_LIFT)
 }
