@@ -122,14 +122,12 @@ impl Model {
         }
     }
 
-    /// Builds now what a first request would wait for. The index of `initial` is as large as the
-    /// table and seldom wanted, so it still waits for its first search.
+    /// Builds now what a first request would wait for. Only the default method's index is built:
+    /// the others are large and seldom wanted, so each waits for its first search.
     pub fn warm(&self) {
         use rayon::prelude::*;
         rayon::scope(|scope| {
-            for &method in &Method::ALL[..3] {
-                scope.spawn(move |_| _ = self.catalogue(method));
-            }
+            scope.spawn(|_| _ = self.catalogue(Method::Phrases));
             scope.spawn(|_| self.chunk_table().table.build_maps());
             (2..self.table.depth() + 1)
                 .into_par_iter()

@@ -136,6 +136,7 @@ impl Registry {
                 slots.insert(name.to_string(), self.load(name, old, versions, metrics));
                 self.slots.store(Arc::new(slots.clone()));
                 // Loading needs far more memory than serving does.
+                rayon::broadcast(|_| mimalloc::collect(true));
                 mimalloc::collect(true);
             }
         }
