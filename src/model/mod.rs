@@ -128,7 +128,7 @@ impl Model {
         use rayon::prelude::*;
         rayon::scope(|scope| {
             scope.spawn(|_| _ = self.catalogue(Method::Phrases));
-            scope.spawn(|_| self.chunk_table().table.build_maps());
+            scope.spawn(|_| _ = self.chunk_table());
             (2..self.table.depth() + 1)
                 .into_par_iter()
                 .for_each(|length| _ = self.table.map(length));

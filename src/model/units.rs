@@ -76,7 +76,7 @@ pub struct Worker {
 
 /// The chunks and their parts are far fewer than the n-grams, so a table of their own is faster.
 pub(super) struct ChunkTable {
-    pub table: Table,
+    table: Table,
     gains: Vec<Bits>,
     /// Each node's number in the full table, and its score.
     entries: Vec<(Node, f32)>,
@@ -230,7 +230,11 @@ impl Model {
             let entry = |(&node, &gain)| {
                 (node, if gain == NO_CHUNK { 0.0 } else { self.ngram_score(node) })
             };
-            ChunkTable { table, entries: nodes.iter().zip(&gains).map(entry).collect(), gains }
+            ChunkTable {
+                table: table.into_maps(),
+                entries: nodes.iter().zip(&gains).map(entry).collect(),
+                gains,
+            }
         })
     }
 

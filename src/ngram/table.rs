@@ -121,6 +121,12 @@ impl Table {
         })
     }
 
+    /// Keeps only what a lattice needs.
+    pub fn into_maps(self) -> Self {
+        self.build_maps();
+        Self { halves: Vec::new(), counts: Vec::new(), ..self }
+    }
+
     pub fn free_maps(&mut self) {
         self.maps = Default::default();
     }
