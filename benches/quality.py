@@ -13,7 +13,7 @@ from gensim.models.phrases import Phrases  # type: ignore[import-untyped]
 
 MEASURES = ["sub", "exact", "mean", "mean3"]
 GOLD = ["link_f1", "link_precision", "recall", "gappy_recall"]
-CUTS = [0.15, 0.3, 0.45]
+CUTS = [0.15, 0.3]
 
 
 def score(*words: str | Path) -> Any:
