@@ -5,21 +5,20 @@ BROWSER := tests/browser
 # The corpora, gold data and dictionaries of docs/quality.md.
 DATA ?= data
 
-.PHONY: build serve test lint openapi soak fuzz bench quality starter ranker test-tools
+.PHONY: build serve test lint openapi soak fuzz bench quality grammar ranker models test-tools
 
 build:
 	$(CARGO) build --release --locked
 
-# A store that is still empty gets the starter model with WordNet's glosses, if they can be had.
 serve: build
 	$(if $(CORPUS),$(PROGRAM) train $(CORPUS))
-	-@scripts/need wordnet && scripts/add-wordnet $(PROGRAM)
 	$(PROGRAM) serve
 
 test-tools: $(VENV)/.installed $(BROWSER)/node_modules/.installed
 	@scripts/need link-grammar chromium java curl
 
 test: build test-tools
+	$(CARGO) build --release --locked --no-default-features --features en --example highlight
 	$(CARGO) test --release --locked
 	cd $(BROWSER) && npm test
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" pytest -q -p no:cacheprovider tests/python
@@ -27,9 +26,10 @@ test: build test-tools
 lint: $(VENV)/.installed $(BROWSER)/node_modules/.installed
 	$(CARGO) fmt --check
 	$(CARGO) clippy --release --locked --all-targets -- -D warnings
+	for features in "" store train; do $(CARGO) clippy --release --locked --no-default-features --features "$$features" -- -D warnings || exit; done
 	cd $(BROWSER) && npm run --silent lint
 	$(VENV)/bin/ruff check --no-cache . && $(VENV)/bin/ruff format --no-cache --check .
-	$(VENV)/bin/mypy --strict --cache-dir target/mypy src/train/spark/job.py benches
+	$(VENV)/bin/mypy --strict --cache-dir target/mypy src/learn/spark/job.py benches
 	$(VENV)/bin/shellcheck scripts/* .ci/run
 
 $(VENV)/.installed: tests/python/requirements.txt
@@ -46,7 +46,7 @@ openapi:
 soak:
 	KILLS=200 SWAPS=100 REQUESTS=1000000 $(CARGO) test --release --test suite -- --nocapture --test-threads 1 a_killed_trainer retraining_under_load
 
-# TARGET is text, markup, subtitles or import.
+# TARGET is text, phrases, markup, subtitles or import.
 fuzz:
 	scripts/fuzz $(TARGET) $(or $(SECONDS),600)
 
@@ -58,11 +58,12 @@ quality: build $(VENV)/.installed
 	@scripts/need wordnet zstd
 	$(VENV)/bin/python benches/quality.py $(DATA)
 
-starter: build
-	$(PROGRAM) train $(DATA)/corpora/en --store target/starter --keep 1
-	$(PROGRAM) models export en src/store/starter.model --store target/starter --max-ngrams 400000
+# Each of these feeds the next; docs/methods.md gives the order.
+grammar models: build
+	@scripts/need wordnet zstd
+	scripts/fit $@ $(PROGRAM) $(DATA)
 
 ranker: build
 	@scripts/need wordnet zstd
-	scripts/fit-ranker $(PROGRAM) $(DATA) > target/ranker.json
-	mv target/ranker.json src/lexicon/phrases/ranker.json
+	scripts/fit ranker $(PROGRAM) $(DATA)
+	scripts/fit judge $(PROGRAM) $(DATA)

@@ -1,4 +1,4 @@
-# docker compose up                          serves the starter model at http://localhost:8080
+# docker compose up                          serves the built-in models at http://localhost:8080
 # CORPUS=./books docker compose run trainer  publishes a model into the running server
 services:
   server:

@@ -14,6 +14,7 @@ from typing import Any
 
 PROGRAM = Path(__file__).parents[1] / "target/release/phrasewise"
 DATA = Path(sys.argv[1] if len(sys.argv) > 1 else "data").resolve()
+LANGUAGES = ["en", "es", "fr", "de", "it", "pt", "ja", "zh"]
 _FOLDER = tempfile.TemporaryDirectory()
 WORK = Path(_FOLDER.name)
 _OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))

@@ -1,6 +1,7 @@
 """Prints the tables of docs/quality.md: quality.py DATA."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from common import DATA, WORK, Word, rows, run, show, tokenized
+from common import DATA, LANGUAGES, PROGRAM, WORK, Word, rows, run, show, tokenized
 from gensim.models.phrases import Phrases  # type: ignore[import-untyped]
 
 MEASURES = ["sub", "exact", "mean", "mean3"]
@@ -60,7 +61,34 @@ def gensim_on_gold(model: tuple[Any, Any], gold: Path) -> Any:
     return score("gold", gold, WORK / "found.cupt")
 
 
+def on_gold(language: str, gold: Path, measure: str, method: str = "phrases") -> Any:
+    found = run("segment", gold, "--model", language, "--method", method, "--format", "cupt", store="empty")
+    (WORK / "found.cupt").write_text(found)
+    return score(measure, gold, WORK / "found.cupt")
+
+
+def built_in() -> None:
+    """The built-in models, at their default settings."""
+    sequoia = WORK / "sequoia-fr-dev.cupt"
+    sequoia.write_bytes(subprocess.check_output(["zstd", "-dc", DATA / "gold/sequoia-fr-dev.cupt.zst"]))
+    streusle = [("en", DATA / f"gold/streusle-{part}.cupt") for part in ("dev", "test")]
+    for language, gold in [*streusle, ("fr", sequoia)]:
+        row = on_gold(language, gold, "gold")
+        show(gold.stem, *(row[measure] for measure in GOLD))
+    for language in ("en", "fr", "de", "es"):
+        row = on_gold(language, DATA / f"gold/parseme-{language}.cupt", "verbal")
+        show(f"parseme-{language}", row["f1"], row["precision"], row["recall"], row["gappy_recall"])
+    for language in LANGUAGES:
+        cases = Path(__file__).parents[1] / f"tests/cases/{language}.jsonl"
+        command: list[str | Path] = [sys.executable, DATA / "tools/check-phrases", cases]
+        row = json.loads(subprocess.check_output(command, env={**os.environ, "PHRASEWISE": str(PROGRAM)}))[
+            language
+        ]
+        show(language, 100 * row["found"] / row["phrases"], 100 * row["wrongly_marked"] / row["look_alikes"])
+
+
 def main() -> None:
+    built_in()
     corpus = tokenized("en.tok", *sorted(DATA.glob("corpora/en/*")))
     evals = [tokenized(name, DATA / f"corpora/eval/{name}.jsonl.zst") for name in ("books", "modern")]
     run("train", corpus, "--tokenized", "--min-count", 8, store="tokenized")
@@ -74,28 +102,9 @@ def main() -> None:
     for both in zip(*tables, strict=True):
         show(both[0]["method"], *(row[measure] for row in both for measure in MEASURES))
 
-    run("train", DATA / "corpora/en")
-    run("train", DATA / "corpora/en", store="dictionaries")
-    for dictionary in (Path("/usr/share/wordnet"), DATA / "dictionaries/wiktionary-en.tsv"):
-        run("dictionary", "add", dictionary, store="dictionaries")
-    cases = [("streusle-test", store, "phrases") for store in ("full", "starter", "dictionaries")]
-    cases += [("streusle-test", "full", "chunks"), ("streusle-test", "full", "paper")]
-    cases += [("parseme-en", store, "phrases") for store in ("full", "dictionaries")]
-    for language in ("fr", "de", "es"):
-        lemmas: list[Word] = ["--lemmas", DATA / f"dictionaries/lemmas-{language}.json.gz"]
-        for store, options in ((language, []), (f"{language}, lemmas", lemmas)):
-            run(
-                "train",
-                DATA / f"corpora/other/{language}.jsonl.zst",
-                "--language",
-                language,
-                *options,
-                store=store,
-            )
-            cases.append((f"parseme-{language}", store, "phrases"))
-    for name, store, method in cases:
-        [row] = rows("evaluate", "gold", DATA / f"gold/{name}.cupt", "--method", method, store=store)
-        show(name, store, method, *(row[measure] for measure in GOLD))
+    for method in ("chunks", "paper"):
+        row = on_gold("en", DATA / "gold/streusle-test.cupt", "gold", method)
+        show("streusle-test", method, *(row[measure] for measure in GOLD))
 
     for cut, model in gensim(corpus):
         show(

@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import peer
-from common import DATA, PROGRAM, WORK, Word, fetch, run, serving, show, texts, tokenized
+from common import DATA, LANGUAGES, PROGRAM, WORK, Word, fetch, run, serving, show, texts, tokenized
 
 BOOKS = DATA / "corpora/en/books-1.jsonl.zst"
 SENTENCE = "She looked it up in spite of him."
@@ -82,7 +82,7 @@ def segmenting() -> None:
         ours = 10 * tokens / timed(work, runs=3)
         show(f"segment raw text, {method}, one core", ours, "M tokens/s", f"{ours / theirs:.1f} times")
     show(
-        "echo … \\| phrasewise segment, starter",
+        "echo … \\| phrasewise segment, built-in English",
         1000 * timed(command("segment", store="empty"), 21),
         "ms",
         "",
@@ -204,9 +204,12 @@ def the_rest() -> None:
         "s",
         "",
     )
-    for corpus in [BOOKS, *sorted(DATA.glob("corpora/other/*"))]:
-        language, text = "en" if corpus == BOOKS else corpus.name[:2], WORK / "text.txt"
-        megabytes = text.write_bytes("\n\n".join(texts(corpus)).encode()) / 1e6
+    for language in [*LANGUAGES, "ru"]:
+        corpora = [BOOKS] if language == "en" else sorted(DATA.glob(f"corpora/{language}/*"))
+        text = WORK / "text.txt"
+        megabytes = (
+            text.write_bytes("\n\n".join(part for corpus in corpora for part in texts(corpus)).encode()) / 1e6
+        )
         trained = megabytes / timed(partial(run, "train", text, "--language", language, store=language), 3)
         found = megabytes / timed(command("segment", text, store=language), 3)
         show(f"train and segment {language}", f"{trained:.0f} and {found:.0f}", "MB/s", "")

@@ -2,7 +2,7 @@
 
 use phrasewise::{Method, Offsets, store};
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<(), phrasewise::Error> {
     let mut text = std::env::args().nth(1).unwrap_or("She looked it up in spite of him.".into());
     let model = store::starter()?;
     let mut spans: Vec<_> = model

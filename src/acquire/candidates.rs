@@ -5,10 +5,11 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::verdicts::truth;
-use crate::corpus::sheet::{Row, Sheet};
-use crate::lexicon::dictionary::PHRASE_COLUMNS;
+use crate::formats::dictionary::PHRASE_COLUMNS;
+use crate::formats::sheet::{Row, Sheet};
+use crate::language::Language;
 use crate::ngram::LONGEST;
-use crate::text::{Kind, Language};
+use crate::text::Kind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {

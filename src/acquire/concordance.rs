@@ -3,10 +3,11 @@
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
-use crate::corpus::Corpus;
+use crate::formats::Corpus;
+use crate::language::Language;
+use crate::learn::{Words, read};
 use crate::ngram::Budget;
-use crate::text::{CAPITAL, Language, Vocabulary, WordId, is_known};
-use crate::train::{Words, read};
+use crate::text::{CAPITAL, Vocabulary, WordId, is_known};
 
 pub struct Concordance {
     pub language: Language,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::predictor::Lexicon;
-use crate::corpus::read_text;
+use crate::formats::read_text;
 
 /// The sentences for one process, whose start costs as much as twenty of them.
 pub const RUN: usize = 400;

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::verdicts::Verdict;
-use crate::corpus::{Corpus, Layout, Passage};
+use crate::formats::{Corpus, Layout, Passage};
+use crate::language::Language;
+use crate::learn::{Local, Options, Progress, count};
 use crate::ngram::{Budget, LONGEST, Lattice, Node, blocks};
-use crate::text::{Language, is_known};
-use crate::train::{Local, Options, Progress, count};
+use crate::text::is_known;
 
 #[derive(clap::Args)]
 pub struct Cuts {

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Concordance;
 use super::maxent::{Classifier, Features};
-use crate::text::{BREAK, RARE, Stemmer, Vocabulary, WordId};
+use crate::text::{BREAK, RARE, Vocabulary, WordId};
 
 /// This many uses show a word's contexts well enough.
 const USES: usize = 300;
@@ -117,19 +117,17 @@ impl<'a> Predictor<'a> {
 
 struct Describer<'a> {
     text: &'a Concordance,
-    stemmer: Stemmer,
     /// The corpus's words by stem.
     forms: foldhash::HashMap<String, Vec<WordId>>,
 }
 
 impl<'a> Describer<'a> {
     fn new(text: &'a Concordance) -> Self {
-        let (stemmer, mut forms) =
-            (Stemmer::new(&text.language, &[]), foldhash::HashMap::<_, Vec<_>>::default());
+        let mut forms = foldhash::HashMap::<_, Vec<_>>::default();
         text.vocabulary.ids().for_each(|id| {
-            forms.entry(stemmer.stem(text.vocabulary.word(id)).into_owned()).or_default().push(id)
+            forms.entry(family(text, text.vocabulary.word(id))).or_default().push(id)
         });
-        Self { text, stemmer, forms }
+        Self { text, forms }
     }
 
     fn describe(&self, phrase: &str) -> Features {
@@ -174,7 +172,7 @@ impl<'a> Describer<'a> {
                 4 * text.capitals[id as usize] / text.places(id).len() as u64
             ));
             // Which endings its stem takes tells a verb from a noun, and a mass noun from a countable one.
-            let forms = &self.forms[&*self.stemmer.stem(last)];
+            let forms = &self.forms[&family(self.text, last)];
             let uses: usize = forms.iter().map(|&form| text.places(form).len()).sum();
             for &form in forms {
                 let spelling = text.vocabulary.word(form);
@@ -222,4 +220,9 @@ impl<'a> Describer<'a> {
 
 fn ending(word: &str, letters: usize) -> String {
     word.chars().skip(word.chars().count().saturating_sub(letters)).collect()
+}
+
+/// What a word's forms share.
+fn family(text: &Concordance, word: &str) -> String {
+    text.language.stem(text.language.analyse(word).whole.lemma()).into()
 }

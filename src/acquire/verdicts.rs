@@ -12,9 +12,10 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::link_grammar::{Grammar, Outcome, RUN};
-use crate::corpus::sheet::Sheet;
-use crate::corpus::{Corpus, Passage, read_text};
-use crate::text::{Language, sentences};
+use crate::formats::sheet::Sheet;
+use crate::formats::{Corpus, Passage, read_text};
+use crate::language::Language;
+use crate::text::sentences;
 
 /// A shorter sentence is mostly a heading or a fragment.
 const FEWEST_WORDS: usize = 4;
@@ -42,7 +43,7 @@ pub fn parse(text: &str) -> Result<Vec<Verdict>> {
         sheet.column(&["sentence", "text"], 1).unwrap_or(1),
     );
     let last = if sheet.has_header() { first + 1 } else { usize::MAX };
-    let read = |row: &crate::corpus::sheet::Row| match truth(row.get(verdict)) {
+    let read = |row: &crate::formats::sheet::Row| match truth(row.get(verdict)) {
         Some(parsed) if !row.get(first).is_empty() => Ok(Verdict {
             parsed,
             sentence: row.cells[first..last.min(row.cells.len())].join(" , "),

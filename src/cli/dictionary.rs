@@ -6,9 +6,8 @@ use serde_json::json;
 
 use super::options::{KeepOption, ModelOption, read};
 use super::rows::FormatOption;
-use crate::corpus::parse_encoding;
-use crate::lexicon::dictionary::Dictionary;
-use crate::model::Contents;
+use crate::formats::parse_encoding;
+use crate::model::{Contents, Dictionary};
 
 #[derive(clap::Args)]
 pub struct Arguments {

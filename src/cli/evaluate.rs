@@ -6,9 +6,9 @@ use clap::ValueEnum;
 
 use super::options::{ModelOption, parse_score, read_list};
 use super::rows::FormatOption;
-use crate::corpus::{Corpus, Passage, ReadOptions, read_text};
 use crate::evaluate::reference::Reference;
 use crate::evaluate::{Contender, gold, pairs, reference};
+use crate::formats::{Corpus, Passage, ReadOptions, read_text};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -61,7 +61,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         key: PathBuf,
         /// The sheet's encoding, if it is not UTF-8 and has no byte-order mark
-        #[arg(long, value_name = "LABEL", value_parser = crate::corpus::parse_encoding)]
+        #[arg(long, value_name = "LABEL", value_parser = crate::formats::parse_encoding)]
         encoding: Option<&'static encoding_rs::Encoding>,
         #[command(flatten)]
         output: FormatOption,
@@ -80,8 +80,8 @@ pub struct Text {
 }
 
 impl Text {
-    fn read(&self) -> Result<(Vec<Passage>, &'static crate::Model)> {
-        Ok((Corpus::open(&self.files, self.input.clone())?.passages()?, self.model.load()?))
+    fn read(&self) -> Result<(Vec<Passage>, &'static crate::find::Finder)> {
+        Ok((Corpus::open(&self.files, self.input.clone())?.passages()?, &self.model.load()?.finder))
     }
 }
 
@@ -90,24 +90,24 @@ impl Command {
         const NO_ORACLE: &str = "the oracle needs a reference list; choose another method";
         match self {
             Self::Reference { list, exclude, method, output, text } => {
-                let (passages, model) = text.read()?;
+                let (passages, finder) = text.read()?;
                 let list = Reference::new(
                     &read_list(Some(&list), &text.input)?,
                     &read_list(exclude.as_deref(), &text.input)?,
-                    model.language(),
+                    &finder.language,
                 )?;
                 let contenders =
                     if method.is_empty() { Contender::value_variants() } else { &method };
-                output.format.print(reference::score(model, &passages, &list, contenders)?)
+                output.format.print(reference::score(finder, &passages, &list, contenders)?)
             }
             Self::Gold { method, min_score, output, text } => {
                 ensure!(!method.contains(&Contender::Oracle), NO_ORACLE);
-                let (passages, model) = text.read()?;
-                let sentences = gold::annotated(&passages, model.language())?;
+                let (passages, finder) = text.read()?;
+                let sentences = gold::annotated(&passages, &finder.language)?;
                 output.format.print(
                     method
                         .iter()
-                        .map(|&contender| gold::score(model, &sentences, contender, min_score)),
+                        .map(|&contender| gold::score(finder, &sentences, contender, min_score)),
                 )
             }
             Self::Pairs { method, key, count, seed, text } => {
@@ -115,8 +115,8 @@ impl Command {
                     bail!("give two methods, as in --method paper,initial")
                 };
                 ensure!(!method.contains(&Contender::Oracle), NO_ORACLE);
-                let (passages, model) = text.read()?;
-                let drawn = pairs::draw(model, &passages, [first, second], count, seed);
+                let (passages, finder) = text.read()?;
+                let drawn = pairs::draw(finder, &passages, [first, second], count, seed);
                 ensure!(
                     !drawn.is_empty(),
                     "the two methods have no overlapping, differing segments of three words in this text"

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::corpus::conllu::Sentence;
-use crate::corpus::{Layout, Passage};
-use crate::lexicon::phrases::Match;
-use crate::model::{Lists, Model, Unit};
+use crate::find::{Finder, Glossed, Match, Selection, Text};
+use crate::formats::conllu::Sentence;
+use crate::formats::{Layout, Passage};
 use crate::text::{Kind, Locator, Offsets, Token, sentences};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -19,8 +18,8 @@ pub enum Format {
 }
 
 pub struct Printer<'a> {
-    pub model: &'a Model,
-    pub lists: &'a Lists,
+    pub finder: &'a Finder,
+    pub selection: &'a Selection,
     pub format: Format,
     pub joiner: &'a str,
     pub offsets: Offsets,
@@ -32,12 +31,7 @@ const JOINS_AFTER: u8 = 2;
 const ATTACHED: u8 = 4;
 
 impl Printer<'_> {
-    pub fn passage(
-        &self,
-        passage: &Passage,
-        tokens: &[Token],
-        mut units: &[(Match, f32)],
-    ) -> String {
+    pub fn passage(&self, passage: &Passage, tokens: &[Token], mut units: &[Match]) -> String {
         let mut out = String::with_capacity(passage.text.len() * 5 / 4);
         if self.format == Format::Joined {
             self.joined(&passage.text, tokens, units, &mut out);
@@ -48,7 +42,7 @@ impl Printer<'_> {
             };
         }
         for (number, sentence) in sentences(tokens).enumerate() {
-            let count = units.partition_point(|(unit, _)| unit.extent.start < sentence.end);
+            let count = units.partition_point(|unit| unit.places.extent().start < sentence.end);
             let own = units.split_off(..count).unwrap_or_default();
             let bytes = tokens[sentence.start].span().start..tokens[sentence.end].span().end;
             if self.format == Format::Json {
@@ -62,8 +56,15 @@ impl Printer<'_> {
                     given_tokens(&passage.text, &tokens[sentence]),
                 ),
             };
-            let positions = |(unit, _): &(Match, f32)| {
-                unit.bytes(tokens).flat_map(|bytes| rows.positions(bytes)).collect()
+            let positions = |unit: &Match| {
+                let category = self
+                    .finder
+                    .label(Text { source: &passage.text, tokens }, unit, &self.selection.lists)
+                    .category;
+                (
+                    unit.core.bytes(tokens).flat_map(|bytes| rows.positions(bytes)).collect(),
+                    category,
+                )
             };
             rows.write(&own.iter().map(positions).collect::<Vec<_>>(), &mut out);
         }
@@ -71,10 +72,10 @@ impl Printer<'_> {
     }
 
     /// A gap leaves the joiner on the words around it: `looked_ it _up`.
-    fn joined(&self, text: &str, tokens: &[Token], units: &[(Match, f32)], out: &mut String) {
+    fn joined(&self, text: &str, tokens: &[Token], units: &[Match], out: &mut String) {
         let mut marks = vec![0; tokens.len()];
-        for (unit, _) in units {
-            for (at, next) in unit.positions().zip(unit.positions().skip(1)) {
+        for unit in units {
+            for (at, next) in unit.places.iter().zip(unit.places.iter().skip(1)) {
                 marks[at] |= if next == at + 1 { JOINS_AFTER | ATTACHED } else { JOINS_AFTER };
                 marks[next] |= if next == at + 1 { 0 } else { JOINS_BEFORE };
             }
@@ -123,24 +124,30 @@ impl Printer<'_> {
         passage: &Passage,
         tokens: &[Token],
         bytes: std::ops::Range<usize>,
-        units: &[(Match, f32)],
+        units: &[Match],
         out: &mut String,
     ) {
         #[derive(Serialize)]
         struct Line<'a> {
             document: &'a str,
             text: &'a str,
-            units: Vec<Unit<'a>>,
+            units: Vec<Glossed<'a>>,
         }
         let text = &passage.text[bytes.clone()];
         let locator = Locator::text(text, self.offsets, None);
-        let unit = |(found, score): &(Match, f32)| Unit {
-            label: self.model.label(&passage.text, tokens, found, self.lists),
-            spans: found
-                .bytes(tokens)
-                .map(|piece| locator.locate(piece.start - bytes.start..piece.end - bytes.start))
-                .collect(),
-            score: *score,
+        let locate = |piece: std::ops::Range<usize>| {
+            locator.locate(piece.start - bytes.start..piece.end - bytes.start)
+        };
+        let unit = |found| {
+            Glossed::new(
+                self.finder.unit(
+                    Text { source: &passage.text, tokens },
+                    found,
+                    self.selection,
+                    locate,
+                ),
+                self.selection,
+            )
         };
         let line =
             Line { document: &passage.document, text, units: units.iter().map(unit).collect() };

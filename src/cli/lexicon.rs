@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::options::ModelOption;
 use super::rows;
-use crate::lexicon::phrases::PhraseKind;
-use crate::model::{Method, Model, Summary};
+use crate::find::thousandths;
 use crate::study::yomitan;
+use crate::{Category, Level, Method, Model, PhraseKind, Summary};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,6 +43,8 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a str>,
     gloss: Option<&'a str>,
+    category: Option<Category>,
+    level: Option<Level>,
 }
 
 impl Arguments {
@@ -62,7 +64,7 @@ impl Arguments {
                 );
                 let title = format!("Phrasewise {}", self.model.name()?);
                 return super::print(yomitan::dictionary(
-                    model,
+                    &model.finder,
                     self.method,
                     &page.entries,
                     &title,
@@ -73,11 +75,13 @@ impl Arguments {
         format.print(page.entries.iter().map(|Summary { label, score, gloss }| Row {
             phrase: &label.phrase,
             count: label.count,
-            per_million: (model.per_million(label.count) * 1000.0).round() / 1000.0,
-            score: (score * 1000.0).ceil() / 1000.0,
+            per_million: (model.finder.contents.per_million(label.count) * 1000.0).round() / 1000.0,
+            score: thousandths(*score),
             kind: label.kind,
             id: (!is_table).then_some(&label.id),
             gloss: *gloss,
+            category: label.category,
+            level: label.level,
         }))?;
         match (page.entries.len(), page.next) {
             (0, None) => super::note("no entry matches"),

@@ -49,8 +49,9 @@ enum Command {
     /// Find the expressions that a parser lacks, and add them to its grammar
     #[command(subcommand)]
     Acquire(acquire::Command),
-    /// Refit the weights of the `phrases` method
-    Fit(fit::Arguments),
+    /// Refit what the `phrases` method has learned about languages
+    #[command(subcommand)]
+    Fit(fit::Command),
     /// Train on Apache Spark
     #[command(subcommand)]
     Spark(spark::Command),
@@ -70,7 +71,7 @@ impl Command {
             Self::Models(arguments) => arguments.run(),
             Self::Evaluate(command) => command.run(),
             Self::Acquire(command) => command.run(),
-            Self::Fit(arguments) => arguments.run(),
+            Self::Fit(command) => command.run(),
             Self::Spark(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
@@ -81,6 +82,7 @@ impl Command {
     }
 }
 
+/// Runs the `phrasewise` program on the arguments of this process.
 pub fn main() -> ExitCode {
     let Err(error) = Command::parse().run() else { return ExitCode::SUCCESS };
     let io = error.chain().find_map(|cause| {

@@ -83,7 +83,7 @@ impl Arguments {
                 let names = store.names()?;
                 if names.is_empty() {
                     note(format!(
-                        "{} has no models, so the built-in English one is used",
+                        "{} has no models, so the built-in ones are used",
                         store.root().display()
                     ));
                 }
@@ -110,8 +110,8 @@ impl Arguments {
                     .context("cannot export NAME to FILE")?
                     .contents;
                 let (records, level) = match max_ngrams {
-                    Some(ngrams) => (contents.compact(ngrams).to_records(), 19),
-                    None => (contents.to_records(), 3),
+                    Some(ngrams) => (contents.compact(ngrams).to_records(), archive::SMALL),
+                    None => (contents.to_records(), archive::QUICK),
                 };
                 let mut bytes = Vec::new();
                 archive::write(&records, level, &mut bytes)?;

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use crate::corpus::{ReadOptions, read_text};
-use crate::model::{Contents, Model};
-use crate::store::{self, Name, STARTER, Store, Version};
+use crate::Model;
+use crate::formats::{ReadOptions, read_text};
+use crate::model::Contents;
+use crate::store::choice::ENGLISH;
+use crate::store::{Name, Store, Version};
 
 #[derive(clap::Args)]
 pub struct StoreOption {
@@ -26,7 +28,7 @@ impl StoreOption {
 
 #[derive(clap::Args)]
 pub struct ModelOption {
-    /// The model's name [default: the only one, or the starter if there is none]
+    /// A stored model, or a built-in one: en, es, fr, de, it, pt, ja or zh [default: the only stored one, or en]
     #[arg(long, value_name = "NAME", global = true)]
     model: Option<Name>,
     #[command(flatten)]
@@ -51,7 +53,7 @@ impl ModelOption {
 pub fn choose(store: &Store, name: Option<&Name>) -> Result<Name> {
     match (name, &store.names()?[..]) {
         (Some(name), _) | (None, [name]) => Ok(name.clone()),
-        (None, []) => STARTER.parse(),
+        (None, []) => ENGLISH.parse(),
         (None, names) => bail!(
             "the store has several models; choose one with --model: {}",
             names.iter().join(", ")
@@ -60,11 +62,7 @@ pub fn choose(store: &Store, name: Option<&Name>) -> Result<Name> {
 }
 
 pub fn read(store: &Store, name: &Name) -> Result<Version> {
-    let version = if store::is_starter(name.as_str(), &store.names()?) {
-        store::starter_version()?
-    } else {
-        store.read(name)?
-    };
+    let version = store.open(name)?;
     if let Some(problem) = &version.problem {
         super::note(format!("warning: {problem}; using version {}", version.id));
     }

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::formats::{Format, Printer};
 use super::options::{ModelOption, ThreadsOption, parse_score, read_list};
-use crate::corpus::conllu::CUPT_HEADER;
-use crate::corpus::{Corpus, Passage, ReadOptions};
-use crate::model::{Method, Selection, Worker};
+use crate::find::{Lists, Method, Selection, Text};
+use crate::formats::conllu::CUPT_HEADER;
+use crate::formats::{Corpus, Passage, ReadOptions};
 use crate::text::{Offsets, Token};
 
 #[derive(clap::Args)]
@@ -29,6 +29,9 @@ pub struct Arguments {
     never: Option<PathBuf>,
     #[arg(long, default_value = "joined")]
     format: Format,
+    /// Give each unit of `json` its gloss
+    #[arg(long)]
+    glosses: bool,
     /// What joins a unit's words in `joined`
     #[arg(long, default_value = "_")]
     joiner: String,
@@ -49,15 +52,22 @@ impl Arguments {
             && !self.joiner.contains(|c: char| c.is_whitespace() || c == '\\');
         ensure!(is_plain, "--joiner must be one character or more, with no space or backslash");
         self.threads.apply()?;
-        let (corpus, model) = (Corpus::open(&self.files, self.input.clone())?, self.model.load()?);
-        let lists = model.lists(
+        let (corpus, finder) =
+            (Corpus::open(&self.files, self.input.clone())?, &self.model.load()?.finder);
+        let lists = Lists::new(
+            finder,
             &read_list(self.always.as_deref(), &self.input)?,
             &read_list(self.never.as_deref(), &self.input)?,
         )?;
-        let selection = Selection { method: self.method, min_score: self.min_score, lists };
+        let selection = Selection {
+            method: self.method,
+            min_score: self.min_score,
+            lists,
+            glosses: self.glosses,
+        };
         let printer = Printer {
-            model,
-            lists: &selection.lists,
+            finder,
+            selection: &selection,
             format: self.format,
             joiner: &self.joiner,
             offsets: self.offsets,
@@ -65,9 +75,13 @@ impl Arguments {
         if self.format == Format::Cupt {
             super::print(CUPT_HEADER)?;
         }
-        let segment = |(worker, tokens): &mut (Worker, Vec<Token>), passage: &Passage| {
-            passage.tokenize(model.language(), tokens);
-            printer.passage(passage, tokens, model.find(&passage.text, tokens, &selection, worker))
+        let segment = |tokens: &mut Vec<Token>, passage: &Passage| {
+            passage.tokenize(&finder.language, tokens);
+            printer.passage(
+                passage,
+                tokens,
+                &finder.find(Text { source: &passage.text, tokens }, &selection),
+            )
         };
         corpus.batches(&ProgressBar::hidden(), |passages| {
             passages

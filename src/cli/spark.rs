@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{print, train::Arguments};
-use crate::corpus::Corpus;
-use crate::train::spark::{Cluster, JOB, map, sum};
-use crate::train::{Progress, STAGES, train};
+use crate::formats::Corpus;
+use crate::learn::spark::{Cluster, JOB, map, sum};
+use crate::learn::{Progress, STAGES, train};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

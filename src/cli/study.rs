@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::options::{ModelOption, parse_score, read_list};
 use super::{print, rows};
-use crate::corpus::{Corpus, ReadOptions};
+use crate::formats::{Corpus, ReadOptions};
 use crate::study::{export, study};
 
 #[derive(clap::Args)]
@@ -49,8 +49,8 @@ impl Arguments {
             Corpus::open(&self.files, self.input.clone())?.passages()?,
             read_list(self.known.as_deref(), &self.input)?,
         );
-        let model = self.model.load()?;
-        let mut phrases = study(model, &passages, &known, self.min_score);
+        let finder = &self.model.load()?.finder;
+        let mut phrases = study(finder, &passages, &known, self.min_score);
         match phrases.len() {
             0 => super::note("the text has no phrases to learn"),
             found @ 51.. if self.format == Format::Table && self.limit.is_none() => {
@@ -61,10 +61,10 @@ impl Arguments {
         }
         match self.format {
             Format::Table => rows::Format::Table.print(phrases.iter().map(|phrase| {
-                json!({"phrase": phrase.phrase, "count": phrase.count, "gloss": phrase.gloss, "example": phrase.example})
+                json!({"phrase": phrase.phrase, "count": phrase.count, "level": phrase.level, "gloss": phrase.gloss, "example": phrase.example})
             })),
             Format::Json => rows::Format::Json.print(phrases),
-            Format::Lute => print(export::lute(&phrases, &self.lute_language.unwrap_or(export::lute_language(model.language())))),
+            Format::Lute => print(export::lute(&phrases, &self.lute_language.unwrap_or(export::lute_language(&finder.language)))),
             Format::Anki => print(export::anki(&phrases)),
         }
     }

@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 
 use super::options::{KeepOption, StoreOption, ThreadsOption};
-use crate::corpus::{Corpus, ReadOptions};
-use crate::lexicon::dictionary::read_lemmas;
+use crate::formats::dictionary::{read_evidence, read_lemmas};
+use crate::formats::{Corpus, ReadOptions};
+use crate::language::Language;
+use crate::learn::{Local, Options, Progress, STAGES, Sample, train};
 use crate::model::Contents;
 use crate::ngram::{Budget, LONGEST};
 use crate::store::{Name, Store};
-use crate::text::Language;
-use crate::train::{Local, Options, Progress, STAGES, Sample, train};
 
 /// What the stages hold for each n-gram. Unlike the corpus, it cannot go to temporary files.
 const BYTES_PER_NGRAM: u64 = 230;
@@ -35,9 +35,15 @@ pub struct Arguments {
     /// The most words in a unit
     #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=LONGEST as i64))]
     max_words: u8,
-    /// A table of forms and lemmas, as JSON, CSV or TSV, to use before the stemmer
+    /// A table of forms and lemmas, as JSON, CSV or TSV, to use in place of the language's own
     #[arg(long, value_name = "FILE")]
     lemmas: Option<PathBuf>,
+    /// Leave out the language's phrasebook, so that every phrase is the corpus's own
+    #[arg(long)]
+    corpus_only: bool,
+    /// A table of phrases, with a column of categories if you like, whose scores are to be raised
+    #[arg(long, value_name = "FILE")]
+    evidence: Option<PathBuf>,
     /// Store a sentence of the corpus with each phrase
     #[arg(long)]
     pub examples: bool,
@@ -68,6 +74,7 @@ fn parse_memory(text: &str) -> Result<u64> {
 pub struct Run {
     pub corpus: Corpus,
     pub options: Options,
+    evidence: Vec<(String, Option<crate::Category>)>,
     name: Name,
     store: Store,
     started: Instant,
@@ -118,16 +125,19 @@ impl Arguments {
             min_count: self.min_count,
             max_words: self.max_words.into(),
             lemmas,
+            corpus_only: self.corpus_only,
         };
         let name = self.name.clone().map_or_else(|| self.language.to_string().parse(), Ok)?;
-        Ok(Run { corpus, options, name, store, started })
+        let evidence = self.evidence.as_deref().map_or(Ok(Vec::new()), read_evidence)?;
+        Ok(Run { corpus, options, evidence, name, store, started })
     }
 
     pub fn publish(&self, run: &Run, mut contents: Contents, progress: Progress) -> Result<()> {
         let Run { name, store, corpus, .. } = run;
         progress.begin("Publishing");
+        crate::learn::phrases::weigh_evidence(&run.options.reading(), &mut contents, &run.evidence);
         let writer = store.writer()?;
-        contents.dictionaries = store.dictionaries(name, &self.language);
+        store.inherit(name, &mut contents);
         super::options::note_lost_dictionaries(store, name, &contents);
         let version = writer.publish(name, &contents, self.keep.keep)?;
         progress.finish();

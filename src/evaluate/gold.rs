@@ -7,10 +7,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Contender, Segmenter, harmonic, percent, tenths};
-use crate::corpus::conllu::Sentence;
-use crate::corpus::{Layout, Passage};
-use crate::model::Model;
-use crate::text::{Language, Token, sentences};
+use crate::find::Finder;
+use crate::formats::conllu::Sentence;
+use crate::formats::{Layout, Passage};
+use crate::language::Language;
+use crate::text::{Token, sentences};
 
 /// One annotated sentence, tokenized on its own.
 pub struct Annotated<'a> {
@@ -75,12 +76,12 @@ pub fn links_kept(unit: &[usize], others: &[Vec<usize>]) -> u64 {
 }
 
 pub fn score(
-    model: &Model,
+    finder: &Finder,
     sentences: &[Annotated],
     contender: Contender,
     min_score: Option<f32>,
 ) -> Scores {
-    let segmenter = Segmenter::new(model, contender, min_score);
+    let segmenter = Segmenter::new(finder, contender, min_score);
     let [
         mut gold,
         mut found,
@@ -94,13 +95,17 @@ pub fn score(
     ] = [0; 9];
     for sentence in sentences {
         let units = segmenter.units(sentence.text, &sentence.tokens, &[]);
-        let units: Vec<_> = units.into_iter().map(|pieces| sentence.rows(pieces)).collect();
+        let units: Vec<_> = units
+            .into_iter()
+            .map(|pieces| sentence.rows(pieces))
+            .filter(|rows| rows.len() > 1)
+            .collect();
         for unit in &units {
             found += 1;
             right += links_kept(unit, &sentence.expressions);
             proposed += unit.len() as u64 - 1;
         }
-        for expression in &sentence.expressions {
+        for expression in sentence.expressions.iter().filter(|rows| rows.len() > 1) {
             let (is_hit, has_gap) = (
                 units.contains(expression),
                 expression[expression.len() - 1] - expression[0] >= expression.len(),

@@ -9,8 +9,7 @@ use std::ops::Range;
 
 use clap::ValueEnum;
 
-use crate::lexicon::phrases::Match;
-use crate::model::{Method, Model, Selection, Worker};
+use crate::find::{Finder, Method, Selection, Text};
 use crate::text::Token;
 use baselines::Baseline;
 
@@ -40,7 +39,7 @@ impl Contender {
 
 /// A contender, ready to segment.
 pub struct Segmenter<'a> {
-    model: &'a Model,
+    finder: &'a Finder,
     way: Way,
 }
 
@@ -50,20 +49,20 @@ enum Way {
     Oracle,
 }
 
-/// A unit, as the one or two runs of token positions that it covers.
+/// A unit, as the runs of token positions that it covers.
 pub type Pieces = Vec<Range<usize>>;
 
 impl<'a> Segmenter<'a> {
-    pub fn new(model: &'a Model, contender: Contender, min_score: Option<f32>) -> Self {
+    pub fn new(finder: &'a Finder, contender: Contender, min_score: Option<f32>) -> Self {
         let ours =
             |method| Way::Ours(Box::new(Selection { method, min_score, ..Selection::default() }));
-        let table = model.table().1;
+        let table = &finder.contents.table;
         let way = match contender {
             Contender::Oracle => Way::Oracle,
             Contender::BigN => Way::Baseline(Baseline::big_n(table)),
             Contender::CValue => Way::Baseline(Baseline::c_value(table)),
             Contender::MutualExpectation => {
-                Way::Baseline(Baseline::mutual_expectation(table, model.frames()))
+                Way::Baseline(Baseline::mutual_expectation(table, &finder.contents.frames))
             }
             Contender::PmiRank => Way::Baseline(Baseline::pmi(table)),
             Contender::PmiJoin => Way::Baseline(Baseline::PmiJoin),
@@ -73,21 +72,16 @@ impl<'a> Segmenter<'a> {
             Contender::Chunks => ours(Method::Chunks),
             Contender::Phrases => ours(Method::Phrases),
         };
-        Self { model, way }
+        Self { finder, way }
     }
 
     /// `wanted` are the reference's matches, which only the oracle sees.
     pub fn units(&self, text: &str, tokens: &[Token], wanted: &[Range<usize>]) -> Vec<Pieces> {
-        let (table, mut words) = (self.model.table().1, Vec::new());
-        self.model.number(text, tokens, &mut words, None);
+        let (table, words) = (&self.finder.contents.table, self.finder.number(tokens));
         match &self.way {
             Way::Ours(selection) => {
-                let pieces = |(found, _): &(Match, f32)| found.pieces().collect();
-                self.model
-                    .find(text, tokens, selection, &mut Worker::default())
-                    .iter()
-                    .map(pieces)
-                    .collect()
+                let found = self.finder.find(Text { source: text, tokens }, selection);
+                found.iter().map(|found| found.core.pieces().collect()).collect()
             }
             Way::Baseline(baseline) => {
                 baseline.segment(table, &words).into_iter().map(|unit| vec![unit]).collect()

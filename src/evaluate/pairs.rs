@@ -9,9 +9,9 @@ use serde::Serialize;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::{Contender, Segmenter, percent, tenths};
-use crate::corpus::Passage;
-use crate::corpus::sheet::{Sheet, guard};
-use crate::model::Model;
+use crate::find::Finder;
+use crate::formats::Passage;
+use crate::formats::sheet::{Sheet, guard};
 use crate::text::sentences;
 
 /// A sentence, and in random order the two segments, each with its method.
@@ -33,17 +33,17 @@ pub struct Preference {
 
 /// Up to `count` pairs of segments of three words or more that mostly, but not wholly, overlap.
 pub fn draw(
-    model: &Model,
+    finder: &Finder,
     passages: &[Passage],
     contenders: [Contender; 2],
     count: usize,
     seed: u64,
 ) -> Vec<Pair> {
-    let segmenters = contenders.map(|contender| Segmenter::new(model, contender, None));
+    let segmenters = contenders.map(|contender| Segmenter::new(finder, contender, None));
     let (mut random, mut tokens, mut drawn, mut seen) =
         (fastrand::Rng::with_seed(seed), Vec::new(), Vec::new(), 0);
     for passage in passages {
-        passage.tokenize(model.language(), &mut tokens);
+        passage.tokenize(&finder.language, &mut tokens);
         let [first, second] = segmenters.each_ref().map(|segmenter| {
             let units = segmenter.units(&passage.text, &tokens, &[]).into_iter();
             units

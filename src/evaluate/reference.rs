@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Contender, Segmenter, harmonic, percent, tenths};
-use crate::corpus::Passage;
-use crate::model::Model;
-use crate::text::{Kind, Language, Token};
+use crate::find::Finder;
+use crate::formats::Passage;
+use crate::language::Language;
+use crate::text::{Kind, Token};
 
 /// Phrases and their beginnings, in small letters with a space after each word. A phrase is `true`.
 pub struct Reference(HashMap<String, bool>);
@@ -83,14 +84,14 @@ impl Reference {
 }
 
 pub fn score(
-    model: &Model,
+    finder: &Finder,
     passages: &[Passage],
     reference: &Reference,
     contenders: &[Contender],
 ) -> Result<Vec<Scores>> {
     let prepare = |passage: &Passage| {
         let mut tokens = Vec::new();
-        passage.tokenize(model.language(), &mut tokens);
+        passage.tokenize(&finder.language, &mut tokens);
         (reference.matches(&passage.text, &tokens), tokens)
     };
     let prepared: Vec<_> = passages.par_iter().map(prepare).collect();
@@ -99,7 +100,7 @@ pub fn score(
         "the text has no phrase of the reference"
     );
     let row = |&contender: &Contender| {
-        let segmenter = Segmenter::new(model, contender, None);
+        let segmenter = Segmenter::new(finder, contender, None);
         // Matches, subsumed and exact; the same for three words or more; tokens in units; tokens.
         let count = |(passage, (wanted, tokens)): (&Passage, &(Vec<Range<usize>>, Vec<Token>))| {
             let mut pieces = segmenter.units(&passage.text, tokens, wanted).concat();

@@ -1,6 +1,7 @@
 //! Gradient descent for a `Network`: AdamW on the logistic loss, the same on every run.
 
-use crate::lexicon::phrases::network::{HIDDEN, Layer, Network, sigmoid};
+use crate::find::network::{HIDDEN, Layer, Network};
+use crate::model::sigmoid;
 
 const BATCH: usize = 128;
 const RATE: f32 = 0.006;

@@ -1,194 +1,141 @@
-//! What the networks learn from: annotators' marks, and dictionaries' listings.
+//! Matches in the corpora that have been labelled. A label names its sentence by a hash, and holds none of its text.
 
+use anyhow::Result;
 use foldhash::HashMap;
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::descent::Example;
-use crate::evaluate::gold::{Annotated, links_kept};
-use crate::lexicon::dictionary::Dictionary;
-use crate::lexicon::phrases::{
-    FEATURES, Field, Match, Source, StemId, Stems, Text, Trie, parse_listing,
-};
-use crate::model::Model;
-use crate::text::{BREAK, Kind, Language, RARE, Stemmer};
-use crate::train::{Options, Survey};
+use super::judge::Case;
+use crate::find::judge::Occurrence;
+use crate::find::{Finder, Match, Source, Text};
+use crate::formats::Corpus;
+use crate::text::sentences;
 
-/// The widest gap that the n-gram table shows.
-const WIDEST_GAP: usize = 3;
-/// A phrase's many uses count for less than many phrases, so that none is learned by heart.
-const DAMPING: f32 = 0.6;
-/// These two are relative to one annotated use.
-const LISTED_WEIGHT: f32 = 0.25;
-const JUDGED_WEIGHT: f32 = 20.0;
-/// The share of the rarest unlisted candidates that stands for them all.
-const RARE_SAMPLE: f32 = 0.05;
+/// A sentence to label has this many tokens.
+const LENGTHS: std::ops::RangeInclusive<usize> = 5..=32;
+/// One sentence in this many is looked at.
+const SPARSENESS: u64 = 8;
+const MOST_OF_ONE_PHRASE: usize = 4;
+/// Labels are made for the purpose, so each counts for more than an annotated match.
+const WEIGHT: f32 = 1.5;
 
-/// Annotators of running text pass over many formulas that learners need, such as "even though".
-/// These verdicts on whole phrases make up for that. Each key is stems, and the place of a gap.
-pub struct Judgements(HashMap<(Vec<String>, usize), bool>);
-
-impl Judgements {
-    /// From a table of phrases, each with the label 1 or 0.
-    pub fn new(table: &Dictionary, options: &Options) -> Self {
-        let stemmer = Stemmer::new(&options.language, &options.lemmas);
-        let verdicts = table.entries.iter().filter_map(|(phrase, label)| {
-            let listing = parse_listing(phrase, &options.language)?;
-            Some((
-                (
-                    listing.words.iter().map(|word| stemmer.stem(word).into()).collect(),
-                    listing.gap_after,
-                ),
-                label == "1",
-            ))
-        });
-        Self(verdicts.collect())
-    }
-
-    fn get(
-        &self,
-        stems: &Stems,
-        ids: impl Iterator<Item = StemId>,
-        gap_after: usize,
-    ) -> Option<bool> {
-        self.0.get(&(ids.map(|id| stems.vocabulary.word(id).into()).collect(), gap_after)).copied()
-    }
+#[derive(Serialize)]
+pub struct Question {
+    /// The sentence's hash, and the byte at which each of the match's pieces starts.
+    reference: String,
+    phrase: String,
+    gloss: String,
+    sentence: String,
 }
 
-/// Every candidate of one corpus.
-pub struct Candidates {
-    language: Language,
-    stemmer: Stemmer,
-    stems: Stems,
-    trie: Trie,
-    features: Vec<[f32; FEATURES]>,
-    /// Whether a dictionary lists it, and how much that should weigh.
-    listed: Vec<(f32, f32)>,
-    judged: Vec<Option<bool>>,
+struct Seen {
+    question: Question,
+    occurrence: Occurrence,
 }
 
-impl Candidates {
-    pub fn new(
-        survey: &Survey,
-        options: &Options,
-        dictionaries: &[Dictionary],
-        judgements: &Judgements,
-    ) -> Self {
-        let (described, stems) =
-            survey.learn(options, |learner| (learner.described(), learner.stems));
-        let (language, stemmer) =
-            (options.language.clone(), Stemmer::new(&options.language, &options.lemmas));
-        let mut gaps = HashMap::<Vec<StemId>, Vec<usize>>::default();
-        for (phrase, _) in dictionaries.iter().flat_map(|dictionary| &dictionary.entries) {
-            let Some(listing) = parse_listing(phrase, &language) else { continue };
-            let key =
-                listing.words.iter().map(|word| stems.vocabulary.id(&stemmer.stem(word))).collect();
-            gaps.entry(key).or_default().push(listing.gap_after);
-        }
-        let mut random = fastrand::Rng::with_seed(1);
-        let least = described.iter().map(|candidate| candidate.2).fold(f32::MAX, f32::min);
-        let listed = described.iter().map(|(stems, gap_after, count, _)| {
-            // Common candidates matter most, and dictionaries are most complete for them.
-            let weight = (count / least).min(1000.0).powf(DAMPING) * LISTED_WEIGHT;
-            match gaps.get(stems) {
-                Some(gaps) if gaps.contains(gap_after) => (1.0, weight * 3.0),
-                // A dictionary does not say whether "look up" separates.
-                Some(_) => (0.0, 0.0),
-                None => {
-                    let chance = (RARE_SAMPLE * (count / least).powf(DAMPING)).min(1.0);
-                    (0.0, if random.f32() < chance { weight / chance } else { 0.0 })
+/// Draws matches of the phrasebook to label, from other sentences in each round. Most are those that the
+/// judge is least sure of, and those of phrases that are often literal.
+pub fn sample(finder: &Finder, corpus: &Corpus, count: usize, round: u64) -> Result<Vec<Question>> {
+    let mut all = matches(finder, corpus, |hash| hash % SPARSENESS == round % SPARSENESS)?;
+    fastrand::Rng::with_seed(1).shuffle(&mut all);
+    let mut uses = HashMap::<String, usize>::default();
+    all.retain(|seen| {
+        *uses.entry(seen.question.phrase.clone()).and_modify(|uses| *uses += 1).or_insert(1)
+            <= MOST_OF_ONE_PHRASE
+    });
+    let mut rest = all.split_off(all.len().min(count / 4));
+    rest.retain(|seen| {
+        (0.1..0.8).contains(&seen.occurrence.verdict()) || seen.occurrence.literal > 0.3
+    });
+    Ok(all.into_iter().chain(rest).take(count).map(|seen| seen.question).collect())
+}
+
+/// The cases of `labels`, whose rows are a reference, a phrase, and `phrase`, `literal` or `accident`.
+pub fn labelled(finder: &Finder, corpus: &Corpus, labels: &str) -> Result<Vec<Case>> {
+    let rows = labels.lines().filter_map(|line| line.split('\t').collect_tuple());
+    let labels: HashMap<(&str, &str), &str> =
+        rows.map(|(reference, phrase, label)| ((reference, phrase), label)).collect();
+    let hashes: foldhash::HashSet<_> = labels
+        .keys()
+        .filter_map(|(reference, _)| u64::from_str_radix(reference.split(' ').next()?, 16).ok())
+        .collect();
+    let case = |Seen { question, occurrence }| {
+        let label = labels.get(&(&*question.reference, &*question.phrase))?;
+        Some(Case { occurrence, is_phrase: *label == "phrase", weight: WEIGHT })
+    };
+    Ok(matches(finder, corpus, |hash| hashes.contains(&hash))?
+        .into_iter()
+        .filter_map(case)
+        .collect())
+}
+
+fn matches(
+    finder: &Finder,
+    corpus: &Corpus,
+    is_wanted: impl Fn(u64) -> bool + Sync,
+) -> Result<Vec<Seen>> {
+    let mut all = Vec::new();
+    corpus.batches(&indicatif::ProgressBar::hidden(), |passages| {
+        all.par_extend(passages.par_iter().flat_map_iter(|passage| {
+            let (mut tokens, mut seen) = (Vec::new(), Vec::new());
+            passage.tokenize(&finder.language, &mut tokens);
+            for sentence in sentences(&tokens).filter(|sentence| LENGTHS.contains(&sentence.len()))
+            {
+                let text =
+                    Text { source: &passage.text, tokens: &tokens[sentence.start..=sentence.end] };
+                let bytes = tokens[sentence.start].span().start..tokens[sentence.end].span().end;
+                let hash = xxh3_64(passage.text[bytes.clone()].as_bytes());
+                for (found, occurrence) in
+                    is_wanted(hash).then(|| finder.occurrences(text)).into_iter().flatten()
+                {
+                    seen.extend(
+                        question(finder, text, &found, hash, bytes.clone())
+                            .map(|question| Seen { question, occurrence }),
+                    );
                 }
             }
-        });
-        let listed = listed.collect();
-        let judged = described
-            .iter()
-            .map(|(ids, gap_after, ..)| judgements.get(&stems, ids.iter().copied(), *gap_after))
-            .collect();
-        let paths = described
-            .iter()
-            .zip(0..)
-            .map(|((stems, gap_after, ..), number)| (&stems[..], *gap_after, (number, 0)));
-        let trie = Trie::new(stems.vocabulary.size(), WIDEST_GAP, paths);
-        Self {
-            language,
-            stemmer,
-            stems,
-            trie,
-            listed,
-            judged,
-            features: described.into_iter().map(|candidate| candidate.3).collect(),
-        }
-    }
-
-    pub fn examples(&self, sentences: &[&Annotated]) -> Vec<Example> {
-        let mut marks = vec![(0.0, 0.0f32); self.features.len()];
-        for sentence in sentences {
-            let stem = |token: &crate::text::Token| match token.kind {
-                Kind::Word => self
-                    .stems
-                    .vocabulary
-                    .id(&self.stemmer.stem(&self.language.fold(&sentence.text[token.span()]))),
-                Kind::Literal => RARE,
-                Kind::Punctuation | Kind::End => BREAK,
-            };
-            let stems: Vec<_> = sentence.tokens.iter().map(stem).collect();
-            let mut matches = Vec::new();
-            self.trie.matches(&stems, 0..stems.len(), &mut matches);
-            for found in matches {
-                if let Source::Pattern { entry, .. } = found.source {
-                    marks[entry as usize].0 += merit(sentence, &found);
-                    marks[entry as usize].1 += 1.0;
-                }
-            }
-        }
-        let example = |(at, (merit, uses)): (usize, (f32, f32))| {
-            let (mut marked, mut listed) =
-                ((merit / uses.max(1.0), uses.powf(DAMPING)), self.listed[at]);
-            if let Some(verdict) = self.judged[at] {
-                marked = (if verdict { marked.0.max(0.7) } else { 0.0 }, marked.1 + JUDGED_WEIGHT);
-                listed = (f32::from(verdict), listed.1 + JUDGED_WEIGHT);
-            }
-            (marked.1 + listed.1 > 0.0)
-                .then(|| Example { features: self.features[at].into(), targets: [marked, listed] })
-        };
-        marks.into_iter().enumerate().filter_map(example).collect()
-    }
-}
-
-/// 1 for an expression that the annotators marked, and some credit for a part of one.
-fn merit(sentence: &Annotated, found: &Match) -> f32 {
-    let rows = sentence.rows(found.pieces());
-    let share = links_kept(&rows, &sentence.expressions) as f32 / (rows.len() - 1) as f32;
-    if sentence.expressions.contains(&rows) { 1.0 } else { 0.4 * share * share }
-}
-
-/// Every match in `sentences`, in its context.
-pub fn in_context(
-    model: &Model,
-    sentences: &[&Annotated],
-    judgements: &Judgements,
-    weight: f32,
-) -> Vec<Example> {
-    let (mut words, mut stems, mut field, mut examples) =
-        (Vec::new(), Vec::new(), Field::default(), Vec::new());
-    for sentence in sentences {
-        model.number(sentence.text, &sentence.tokens, &mut words, Some(&mut stems));
-        let text =
-            Text { source: sentence.text, tokens: &sentence.tokens, words: &words, stems: &stems };
-        model.phrases().survey(&text, 0..words.len(), &mut field);
-        let floor = |found: &Match| {
-            let gap_after =
-                if found.gap.is_empty() { 0 } else { found.gap.start - found.extent.start };
-            let verdict = judgements.get(
-                &model.phrases().stems,
-                found.positions().map(|at| stems[at]),
-                gap_after,
-            );
-            if verdict == Some(true) && found.gap.len() <= 2 { 0.5 } else { 0.0 }
-        };
-        examples.extend(field.matches.iter().map(|found| Example {
-            features: model.phrases().describe(&text, &field, found).into(),
-            targets: [(merit(sentence, found).max(floor(found)), weight), (0.0, 0.0)],
+            seen
         }));
+        Ok(())
+    })?;
+    Ok(all
+        .into_iter()
+        .unique_by(|seen| {
+            (
+                seen.question.reference.clone(),
+                seen.question.phrase.clone(),
+                seen.occurrence.takes_object > 0.0,
+            )
+        })
+        .collect())
+}
+
+fn question(
+    finder: &Finder,
+    text: Text,
+    found: &Match,
+    hash: u64,
+    bytes: std::ops::Range<usize>,
+) -> Option<Question> {
+    let Source::Entry(entry) = found.source else { return None };
+    let (gloss, mut sentence) =
+        (finder.gloss(entry, None)?.into_owned(), text.source[bytes.clone()].to_owned());
+    let pieces = found
+        .places
+        .bytes(text.tokens)
+        .map(|piece| piece.start - bytes.start..piece.end - bytes.start)
+        .collect_vec();
+    for piece in pieces.iter().rev() {
+        sentence.insert(piece.end, '⟧');
+        sentence.insert(piece.start, '⟦');
     }
-    examples
+    let reference = format!("{hash:016x} {}", pieces.iter().map(|piece| piece.start).join(" "));
+    Some(Question {
+        reference,
+        phrase: finder.lexicon[entry].phrase.clone(),
+        gloss,
+        sentence: sentence.split_whitespace().join(" "),
+    })
 }

@@ -3,8 +3,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::Contents;
-use crate::lexicon::phrases::{CONTEXT_FEATURES, Entry};
+use super::{Contents, Entry};
 use crate::ngram::{LONGEST, Table};
 use crate::text::{FIRST_WORD, WordId};
 
@@ -13,10 +12,10 @@ const LARGEST_COUNT: u64 = 1 << 56;
 
 impl Contents {
     pub(super) fn check(&self) -> Result<()> {
-        let (stored, own) = (&self.settings.tokenizer, self.settings.language.tokenizer_identity());
+        let (stored, own) = (&self.settings.tokenizer, self.settings.language.identity());
         ensure!(
             *stored == own,
-            "it was trained with tokenizer {stored}, and this program has {own}; train it again, or use the release that made it"
+            "it was trained with tokenizer {stored}, and this program has {own}; use the release that made it"
         );
         ensure!(is_sound(&self.table, self.vocabulary.size()), "its n-gram table is inconsistent");
         ensure!(self.has_sound_columns(), "its lexicons do not fit its n-gram table");
@@ -42,32 +41,10 @@ impl Contents {
     }
 
     fn has_sound_phrases(&self) -> bool {
-        let (stems, network) = (&self.stems, &self.context);
-        let is_stem = |stem: &WordId| stems.vocabulary.ids().contains(stem);
-        let is_entry = |entry: &Entry| {
-            (2..=LONGEST).contains(&entry.stems.len())
-                && entry.stems.iter().all(is_stem)
-                && (1..=LONGEST).contains(&entry.patterns.len())
-                && entry
-                    .patterns
-                    .iter()
-                    .all(|pattern| usize::from(pattern.gap_after) < entry.stems.len())
-                && entry.count < LARGEST_COUNT
-        };
-        let weights = network
-            .inputs
-            .iter()
-            .chain(network.outputs.iter().map(|(weights, _)| weights))
-            .flatten();
-        stems.of_word.len() == self.vocabulary.size()
-            && stems.of_word[..FIRST_WORD as usize] == [0, 1]
-            && stems.of_word[FIRST_WORD as usize..].iter().all(is_stem)
-            && stems.profiles.len() >= FIRST_WORD as usize
+        let is_entry = |entry: &Entry| entry.count < LARGEST_COUNT;
+        self.capitals.len() == self.vocabulary.size()
+            && self.phrases.is_sorted_by(|a, b| a.spelling < b.spelling)
             && self.phrases.iter().all(is_entry)
-            && network.inputs.len() == CONTEXT_FEATURES + 1
-            && network.outputs.len() == 1
-            && weights.chain([&network.outputs[0].1]).all(|weight| weight.abs() < 1e3)
-            && self.dictionaries.len() < usize::from(u16::MAX)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A smaller model that finds nearly the same phrases.
 
-use super::Contents;
+use super::{Contents, DEFAULT_MIN_SCORE, PhraseKind};
 use crate::ngram::Node;
 
 /// Of a phrase's forms, this many show how it inflects.
@@ -27,7 +27,9 @@ impl Contents {
 
         // Capitals find names anyway, and what is both rare and weak is seldom a unit.
         self.phrases.retain(|entry| {
-            entry.count >= threshold || entry.is_listed() && entry.kind == Default::default()
+            entry.count >= threshold
+                || entry.is_listed
+                || entry.score() >= DEFAULT_MIN_SCORE && entry.kind == PhraseKind::Phrase
         });
         for entry in &mut self.phrases {
             entry.forms.truncate(FORMS);

@@ -1,162 +1,128 @@
-//! One immutable trained model, and what you can ask of it.
+//! One immutable model: what its corpus taught, and the rows of its dictionaries. It is only data.
+//! What the program knows of a language stays with the program, so an upgrade improves every model.
 
 mod check;
 mod compact;
-mod contents;
-mod details;
-mod id;
-mod lists;
-mod lookup;
-mod predict;
-mod records;
-mod units;
-
-use std::sync::OnceLock;
+mod entry;
+pub mod id;
+pub mod records;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-pub use contents::{Contents, Facts, Settings};
-pub use details::{Details, Gloss};
-pub use lists::Lists;
-pub use lookup::{Page, Summary};
-pub use predict::{Prediction, Predictions};
+pub use entry::{DEFAULT_MIN_SCORE, Entry, EntryId, Habits, Logit, PhraseKind, sigmoid};
 pub use records::Records;
-pub use units::{Label, Selection, Unit, Worker};
 
-use crate::lexicon::dictionary::Dictionary;
-use crate::lexicon::phrases::Matcher;
-use crate::ngram::{Bits, Node, PairMap, Table};
-use crate::text::{FIRST_WORD, Key, Language, Stemmer, Vocabulary};
+use crate::language::Language;
+use crate::ngram::{Bits, Node, Table};
+use crate::text::{Vocabulary, WordId};
 
-/// A way to find units.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    /// Only the units worth a learner's attention. They may be inflected, or have a gap.
-    #[default]
-    Phrases,
-    /// The best full segmentation that raw text alone gives.
-    Chunks,
-    /// The final segmentation of Brooke et al. (2014).
-    Paper,
-    /// Their initial segmentation.
-    Initial,
+/// The gain of an n-gram that is no chunk.
+pub const NO_CHUNK: Bits = Bits::MIN;
+
+#[derive(Clone)]
+pub struct Contents {
+    pub settings: Settings,
+    /// Folded forms with their lemmas.
+    pub lemmas: Vec<(String, String)>,
+    pub vocabulary: Vocabulary,
+    pub table: Table,
+    /// The skip-gram count for each inner word of each n-gram.
+    pub frames: Vec<u64>,
+    /// By node: its gain in the initial segmentation.
+    pub gains: Vec<Bits>,
+    /// By node: where the paper's decomposition breaks it, or 0.
+    pub splits: Vec<u8>,
+    /// The chunks, ascending, with their gains.
+    pub chunks: Vec<(Node, Bits)>,
+    /// By word: how many of its uses have a capital that their place does not explain, in 32nds.
+    pub capitals: Vec<u8>,
+    /// The learned phrases, in the order of their spellings. A dictionary's are joined to them on
+    /// loading, so that it can be removed.
+    pub phrases: Vec<Entry>,
+    pub dictionaries: Vec<Dictionary>,
+    /// The spelling of each id that an earlier format gave and this one does not, with the present one. Sorted.
+    pub former_ids: Vec<(String, String)>,
 }
 
-impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 4] = [Self::Phrases, Self::Chunks, Self::Paper, Self::Initial];
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Settings {
+    pub language: Language,
+    pub tokenizer: String,
+    pub min_count: u64,
+    pub max_words: usize,
+    /// Whether the language's phrasebook is left out.
+    #[serde(default)]
+    pub corpus_only: bool,
 }
 
-/// A trained model, in memory. It never changes, so threads can share it.
-pub struct Model {
-    settings: Settings,
-    stemmer: Stemmer,
-    vocabulary: Vocabulary,
-    /// The vocabulary again, for looking many words up at once.
-    word_ids: PairMap,
-    table: Table,
-    frames: Vec<u64>,
-    gains: Vec<Bits>,
-    splits: Vec<u8>,
-    chunks: Vec<(Node, Bits)>,
-    phrases: Matcher,
-    dictionaries: Vec<Dictionary>,
-    // The rest is built on first use, so that a short command pays only for what it needs.
-    chunk_table: OnceLock<units::ChunkTable>,
-    catalogues: [OnceLock<lookup::Catalogue>; 4],
+/// A model in figures.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "program", derive(utoipa::ToSchema))]
+pub struct Facts {
+    #[cfg_attr(feature = "program", schema(example = "en"))]
+    pub language: String,
+    /// The size of the corpus.
+    pub words: u64,
+    /// How often an n-gram had to occur.
+    pub min_count: u64,
+    pub max_words: usize,
+    pub ngrams: usize,
+    /// The entries of the `paper` lexicon.
+    pub units: usize,
+    /// The learned phrases that reach the default cut.
+    pub phrases: usize,
+    pub dictionaries: Vec<String>,
 }
 
-impl Model {
-    #[doc(hidden)]
-    pub fn new(contents: Contents) -> Self {
-        let Contents {
-            settings,
-            lemmas,
-            vocabulary,
-            table,
-            frames,
-            gains,
-            splits,
-            chunks,
-            mut stems,
-            mut phrases,
-            context,
-            dictionaries,
-        } = contents;
-        let stemmer = Stemmer::new(&settings.language, &lemmas);
-        if !dictionaries.is_empty() {
-            phrases = stems.attach(
-                phrases,
-                &dictionaries,
-                (&settings.language, &stemmer),
-                (&vocabulary, &table),
-            );
-        }
-        let word_ids = || {
-            PairMap::numbering(
-                vocabulary.ids().map(|id| Key::of(vocabulary.word(id)).into()),
-                FIRST_WORD,
-            )
-        };
-        let (phrases, word_ids) =
-            rayon::join(|| Matcher::new(&settings.language, stems, phrases, context), word_ids);
-        let (chunk_table, catalogues) = Default::default();
-        Self {
-            settings,
-            stemmer,
-            vocabulary,
-            word_ids,
-            table,
-            frames,
-            gains,
-            splits,
-            chunks,
-            phrases,
-            dictionaries,
-            chunk_table,
-            catalogues,
-        }
+impl Contents {
+    pub fn capital_share(&self, word: WordId) -> f32 {
+        f32::from(self.capitals[word as usize]) / 32.0
     }
 
-    /// Builds now what a first request would wait for. Only the default method's index is built:
-    /// the others are large and seldom wanted, so each waits for its first search.
-    pub fn warm(&self) {
-        use rayon::prelude::*;
-        rayon::scope(|scope| {
-            scope.spawn(|_| _ = self.catalogue(Method::Phrases));
-            scope.spawn(|_| _ = self.chunk_table());
-            (2..self.table.depth() + 1)
-                .into_par_iter()
-                .for_each(|length| _ = self.table.map(length));
-        });
-    }
-
-    #[doc(hidden)]
-    pub fn language(&self) -> &Language {
-        &self.settings.language
-    }
-
-    #[doc(hidden)]
-    pub fn table(&self) -> (&Vocabulary, &Table) {
-        (&self.vocabulary, &self.table)
-    }
-
-    #[doc(hidden)]
-    pub fn frames(&self) -> &[u64] {
-        &self.frames
-    }
-
-    #[doc(hidden)]
-    pub fn phrases(&self) -> &Matcher {
-        &self.phrases
+    /// How often the corpus has these folded words, or 0 if that is under its threshold.
+    pub fn count(&self, words: &[String]) -> u64 {
+        let words: Vec<_> = words.iter().map(|word| self.vocabulary.id(word)).collect();
+        self.table.find(&words).map_or(0, |node| self.table.count(node))
     }
 
     /// How often something with this count occurs in a million words.
     pub fn per_million(&self, count: u64) -> f32 {
         (count as f64 * 1e6 / self.table.total as f64) as f32
+    }
+
+    pub fn chunk_gain(&self, node: Node) -> Option<Bits> {
+        self.chunks.binary_search_by_key(&node, |&(node, _)| node).ok().map(|at| self.chunks[at].1)
+    }
+
+    pub fn facts(&self) -> Facts {
+        let multiword = self.table.multiword();
+        Facts {
+            language: self.settings.language.to_string(),
+            words: self.table.total,
+            min_count: self.settings.min_count,
+            max_words: self.settings.max_words,
+            ngrams: multiword.len(),
+            units: multiword.filter(|&node| self.splits[node as usize] == 0).count(),
+            phrases: self.phrases.iter().filter(|entry| entry.score() >= DEFAULT_MIN_SCORE).count(),
+            dictionaries: self
+                .dictionaries
+                .iter()
+                .map(|dictionary| dictionary.name.clone())
+                .collect(),
+        }
+    }
+}
+
+/// A named list of multiword phrases, each with a gloss that may be empty.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dictionary {
+    pub name: String,
+    pub entries: Vec<(String, String)>,
+}
+
+impl Dictionary {
+    /// The number of distinct phrases.
+    pub fn phrases(&self) -> usize {
+        self.entries.iter().map(|(phrase, _)| phrase).collect::<foldhash::HashSet<_>>().len()
     }
 }

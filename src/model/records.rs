@@ -1,4 +1,4 @@
-//! A model as keys and values. migrations/0001-format-1.md describes them.
+//! A model as keys and values. migrations/0002-format-2.md describes them.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Contents;
-use crate::lexicon::phrases::Stems;
 use crate::ngram::{Node, Table};
 use crate::text::Vocabulary;
 
@@ -19,15 +18,20 @@ const PAGE: usize = 1 << 14;
 
 impl Contents {
     pub fn to_records(&self) -> Records {
-        let Self { table, stems, .. } = self;
+        let table = &self.table;
         let mut records = Records::new();
         records.insert(
             "settings".into(),
             serde_json::to_vec(&self.settings).expect("settings are plain data"),
         );
+        records.insert(
+            "facts".into(),
+            serde_json::to_vec(&self.facts()).expect("facts are plain data"),
+        );
         let out = &mut records;
-        put(out, "context", std::slice::from_ref(&self.context));
+        put(out, "capitals", &self.capitals);
         put(out, "dictionaries", &self.dictionaries);
+        put(out, "former-ids", &self.former_ids);
         put(out, "lemmas", &self.lemmas);
         put(
             out,
@@ -43,9 +47,6 @@ impl Contents {
         put(out, "ngrams/prefixes", &differences(table.halves.iter().map(|&(prefix, _)| prefix)));
         put(out, "ngrams/shape", &[(table.total, &table.starts)]);
         put(out, "ngrams/suffixes", &differences(table.halves.iter().map(|&(_, suffix)| suffix)));
-        put(out, "stems/of-words", &differences(stems.of_word.iter().copied()));
-        put(out, "stems/profiles", &stems.profiles);
-        put(out, "stems/spellings", &stems.vocabulary.words().collect::<Vec<_>>());
         put(out, "vocabulary", &self.vocabulary.words().collect::<Vec<_>>());
         records
     }
@@ -54,14 +55,7 @@ impl Contents {
     pub fn from_records(records: &Records) -> Result<Self> {
         let settings = records.get("settings").context("it has no settings")?;
         let settings = serde_json::from_slice(settings).context("its settings are damaged")?;
-        let words = || -> Result<_> {
-            let stems = Stems {
-                vocabulary: vocabulary(records, "stems/spellings")?,
-                of_word: sums(get(records, "stems/of-words")?).collect(),
-                profiles: get(records, "stems/profiles")?,
-            };
-            Ok((vocabulary(records, "vocabulary")?, stems))
-        };
+        let words = || vocabulary(records, "vocabulary");
         let table = || -> Result<_> {
             let (total, starts) =
                 get(records, "ngrams/shape")?.pop().context("it has no n-gram table")?;
@@ -72,7 +66,7 @@ impl Contents {
             Ok((table, get(records, "lexicon/phrases")?))
         };
         let (words, table) = rayon::join(words, table);
-        let ((vocabulary, stems), (table, phrases)) = (words?, table?);
+        let (vocabulary, (table, phrases)) = (words?, table?);
         let contents = Self {
             settings,
             lemmas: get(records, "lemmas")?,
@@ -84,9 +78,9 @@ impl Contents {
             chunks: sums(get(records, "lexicon/chunks/nodes")?)
                 .zip(get(records, "lexicon/chunks/gains")?)
                 .collect(),
-            stems,
+            capitals: get(records, "capitals")?,
             phrases,
-            context: get(records, "context")?.pop().context("it has no context network")?,
+            former_ids: get(records, "former-ids")?,
             dictionaries: get(records, "dictionaries")?,
         };
         contents.check()?;
@@ -94,7 +88,7 @@ impl Contents {
     }
 }
 
-fn put<T: Serialize + Sync>(records: &mut Records, column: &str, items: &[T]) {
+pub fn put<T: Serialize + Sync>(records: &mut Records, column: &str, items: &[T]) {
     let encode = |(number, page): (usize, &[T])| {
         (
             format!("{column}/{number:06}"),
@@ -118,11 +112,11 @@ fn pages<'a, T: serde::Deserialize<'a> + Send>(
     Ok(items)
 }
 
-fn get<T: DeserializeOwned + Send>(records: &Records, column: &str) -> Result<Vec<T>> {
+pub fn get<T: DeserializeOwned + Send>(records: &Records, column: &str) -> Result<Vec<T>> {
     pages(records, column)
 }
 
-fn vocabulary(records: &Records, column: &str) -> Result<Vocabulary> {
+pub fn vocabulary(records: &Records, column: &str) -> Result<Vocabulary> {
     Ok(pages::<&str>(records, column)?.into_iter().collect())
 }
 
@@ -132,7 +126,7 @@ fn differences(ids: impl Iterator<Item = Node>) -> Vec<i32> {
     ids.map(|id| id.wrapping_sub(std::mem::replace(&mut last, id)) as i32).collect()
 }
 
-fn sums(differences: Vec<i32>) -> impl Iterator<Item = Node> {
+pub fn sums(differences: Vec<i32>) -> impl Iterator<Item = Node> {
     let mut last: Node = 0;
     differences.into_iter().map(move |difference| {
         last = last.wrapping_add_signed(difference);

@@ -1,10 +1,9 @@
 //! The association measures of Kordoni (2014).
 
 use serde::Serialize;
-use utoipa::ToSchema;
 
 /// How far some words are from occurring independently, summed over their full contingency table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Association {
     /// Mutual information, in bits.
     pub mi: f64,

@@ -16,7 +16,7 @@ pub use association::{Association, permutation_entropy};
 pub use frames::Frames;
 pub use lattice::{Lattice, blocks};
 pub use pairs::{PairMap, pair, scatter, unpair};
-pub use predictability::{Bits, Predictability, log2};
+pub use predictability::{Bits, Predictability, log_odds, log2, rough_log2};
 pub use spool::{Block, Budget, Spool};
 pub use table::{LONGEST, Node, Table};
 pub use tally::{Counts, Sink, Tally};

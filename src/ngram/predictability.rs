@@ -14,6 +14,20 @@ pub fn log2(numerator: u64, denominator: u64) -> Bits {
     ((numerator as f64 / denominator as f64).log2() * ONE_BIT).round() as Bits
 }
 
+/// A logarithm good to 0.01, many times faster than the exact one and the same on every platform.
+#[inline]
+pub fn rough_log2(value: f32) -> f32 {
+    let bits = value.to_bits();
+    let fraction = f32::from_bits(bits & 0x7f_ffff | 0x3f80_0000) - 1.0;
+    (bits >> 23) as f32 - 127.0 + fraction * (1.3465 - 0.3465 * fraction)
+}
+
+/// Smoothed, so that small counts stay near the usual.
+#[inline]
+pub fn log_odds(part: f32, whole: f32) -> f32 {
+    rough_log2((part + 0.3) / ((whole - part).max(0.0) + 1.7)).max(-9.0)
+}
+
 /// Each word's pred in each n-gram.
 pub struct Predictability {
     preds: Vec<Bits>,

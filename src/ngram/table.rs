@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Counts, PairMap, Sink, pair, unpair};
@@ -123,7 +124,7 @@ impl Table {
 
     /// Keeps only what a lattice needs.
     pub fn into_maps(self) -> Self {
-        self.build_maps();
+        (2..=self.depth()).for_each(|length| _ = self.map(length));
         Self { halves: Vec::new(), counts: Vec::new(), ..self }
     }
 
@@ -132,7 +133,7 @@ impl Table {
     }
 
     pub fn build_maps(&self) {
-        (2..=self.depth()).for_each(|length| _ = self.map(length));
+        (2..self.depth() + 1).into_par_iter().for_each(|length| _ = self.map(length));
     }
 
     pub fn find(&self, words: &[WordId]) -> Option<Node> {

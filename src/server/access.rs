@@ -34,7 +34,7 @@ impl Gate {
         let file = config
             .api_key_file
             .as_ref()
-            .map(|path| crate::corpus::read_text(path, None))
+            .map(|path| crate::formats::read_text(path, None))
             .transpose()?;
         let listed = file
             .iter()

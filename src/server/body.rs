@@ -7,7 +7,6 @@ use axum::body::HttpBody;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::request::Parts;
-use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
@@ -43,9 +42,12 @@ impl FromRequest<Arc<App>> for Body {
         let (mut bytes, mut held, started) = (Vec::new(), None, Instant::now());
         while !body.is_end_stream() {
             let earned = started + Duration::from_secs_f64(bytes.len() as f64 / SLOWEST);
-            let frame = timeout_at(earned.min(Instant::now()) + patience, body.frame())
-                .await
-                .map_err(|_| Error::too_slow())?;
+            let frame = timeout_at(
+                earned.min(Instant::now()) + patience,
+                std::future::poll_fn(|context| std::pin::Pin::new(&mut body).poll_frame(context)),
+            )
+            .await
+            .map_err(|_| Error::too_slow())?;
             let Some(frame) = frame else { break };
             let data = frame
                 .map_err(|_| Error::malformed("the body was cut short"))?

@@ -7,7 +7,8 @@ use utoipa::ToSchema;
 
 use super::Config;
 use super::error::{Error, Result};
-use crate::text::{JsonText, Language, Locator, Offsets, Token, html, spaced_spans};
+use crate::language::Language;
+use crate::text::{JsonText, Locator, Offsets, Token, html, spaced_spans};
 
 /// With `html`, inline tags are transparent, block tags break, and spans index the markup.
 #[derive(Clone, Copy, Deserialize, ToSchema)]

@@ -14,7 +14,9 @@ use super::error::{Error, Result, at_most};
 use super::load::{MEDIUM, Reply, run};
 use super::registry::{ModelVersion, Served};
 use super::{App, Shared};
-use crate::model::{Details, Method, Summary};
+use crate::find::Method;
+use crate::lookup::{Details, Summary};
+use crate::model::id;
 
 const PAGE: usize = 20;
 
@@ -92,7 +94,7 @@ pub async fn search(
         .cursor
         .map_or(Ok(0), |cursor| cursor.parse())
         .map_err(|_| Error::invalid("`cursor` must be the `next` of an earlier page"))?;
-    let served = app.registry.get(search.model.as_deref(), |_| true)?;
+    let served = app.registry.get(search.model.as_deref(), None)?;
     cached(&app, &headers, served, method, move |served| {
         let page = served.model.search(&query, method, from, limit);
         Ok(Reply::json(&LexiconReply {
@@ -119,12 +121,14 @@ pub async fn entry(
         Error::not_found("the model has no entry with this id; ids come from /segment and /lexicon")
     };
     let Path(id) = id.map_err(|_| unknown())?;
-    let served = app.registry.get(scope.model.as_deref(), |model| model.could_have(&id))?;
-    let method = served.model.method_of(&id, scope.method).ok_or_else(unknown)?;
+    let served = app
+        .registry
+        .get(scope.model.as_deref(), id::parts(&id).map(|(code, _)| code).as_deref())?;
+    let method = served.model.lookup().method_of(&id, scope.method).ok_or_else(unknown)?;
     cached(&app, &headers, served, method, move |served| {
         Ok(Reply::json(&EntryReply {
             model: &served.identity,
-            details: served.model.details(&id, method).ok_or_else(unknown)?,
+            details: served.model.lookup().details(&id, method).ok_or_else(unknown)?,
         }))
     })
     .await
@@ -148,6 +152,6 @@ async fn cached(
     if is_fresh {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
-    let cost = if served.model.is_indexed(method) { 0 } else { MEDIUM };
+    let cost = if served.model.lookup().is_indexed(method) { 0 } else { MEDIUM };
     Ok((caching, run(app, cost, move |_| answer(&served)).await?).into_response())
 }

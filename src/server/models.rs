@@ -7,12 +7,13 @@ use utoipa::ToSchema;
 
 use super::Shared;
 use super::error::{Error, Failure, Result};
-use super::registry::{STARTER_MODEL, Served};
-use crate::lexicon::phrases::DEFAULT_MIN_SCORE;
-use crate::model::Facts;
+use super::registry::Served;
+use crate::model::{DEFAULT_MIN_SCORE, Facts};
+use crate::store::choice::all_built_in;
 
 #[derive(Serialize, ToSchema)]
 pub struct ModelsReply {
+    /// The store's, and then the built-in ones that none of those replaces.
     models: Vec<ModelStatus>,
     /// The cut of `phrases` when a request sets none.
     default_min_score: f32,
@@ -23,7 +24,7 @@ struct ModelStatus {
     name: String,
     /// The version that is serving. It and the facts are null if none can.
     version: Option<String>,
-    /// When it was published. It is null for the built-in starter.
+    /// When it was published. It is null for a built-in model.
     created: Option<String>,
     facts: Option<Facts>,
     /// Why the version that was published last is not the one serving.
@@ -52,8 +53,11 @@ pub async fn models(State(app): Shared) -> Json<ModelsReply> {
         .iter()
         .map(|(name, slot)| status(name, slot.served.as_deref(), slot.problem.clone()))
         .collect();
-    if models.is_empty() {
-        models.push(status(&STARTER_MODEL.identity.name, Some(&STARTER_MODEL), None));
+    for model in all_built_in() {
+        if models.iter().all(|stored| stored.name != model.name) {
+            let (version, facts) = model.describe().ok().unzip();
+            models.push(ModelStatus { version, facts, ..status(model.name, None, None) });
+        }
     }
     Json(ModelsReply { models, default_min_score: DEFAULT_MIN_SCORE })
 }

@@ -11,7 +11,7 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 use super::App;
 use super::access::OPEN;
 use super::error::Failure;
-use crate::model::Method;
+use crate::Method;
 
 #[derive(OpenApi)]
 #[openapi(components(schemas(Failure, Method)), tags(

@@ -11,7 +11,7 @@ use super::error::Result;
 use super::input::{Counted, Input, Markup};
 use super::load::{Reply, run};
 use super::registry::ModelVersion;
-use crate::model::Predictions;
+use crate::find::Predictions;
 use crate::text::{JsonText, Offsets};
 
 /// Give `text` or `tokens`.
@@ -45,15 +45,15 @@ struct PredictabilityReply<'a> {
 pub async fn predictability(State(app): Shared, body: Body) -> Result<Response> {
     run(&app, body.bytes.len(), move |app| {
         let request: PredictabilityRequest = body.json()?;
-        let served = app.registry.get(request.model.as_deref(), |_| true)?;
-        let (model, offsets) = (&served.model, request.offsets.unwrap_or_default());
+        let served = app.registry.get(request.model.as_deref(), None)?;
+        let (finder, offsets) = (&served.model.finder, request.offsets.unwrap_or_default());
         let input = Input::new(
             (&request.text, &request.tokens),
             (request.markup, offsets),
-            model.language(),
+            &finder.language,
             &app.config,
         )?;
-        let predictions = model.predict(&input.text, &input.tokens, &input.locator);
+        let predictions = finder.predict(&input.tokens, &input.locator);
         Ok(Reply::json(&PredictabilityReply {
             model: &served.identity,
             offsets: input.unit(offsets),

@@ -2,7 +2,7 @@
 //! one `Arc`, and so sees one version.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use arc_swap::ArcSwap;
@@ -12,8 +12,10 @@ use utoipa::ToSchema;
 
 use super::error::{Error, Result};
 use super::observe::Metrics;
-use crate::model::{Facts, Model};
-use crate::store::{self, Name, STARTER, Store, Version};
+use crate::model::Facts;
+use crate::store::choice::{self, BuiltIn, ENGLISH};
+use crate::store::{Name, Store, Version};
+use crate::{Method, Model};
 
 const POLL: Duration = Duration::from_millis(100);
 /// A refusal may pass, as when its cause was a lack of memory or a copy in progress.
@@ -46,16 +48,15 @@ pub struct Slot {
 pub struct Registry {
     store: Store,
     slots: ArcSwap<BTreeMap<String, Slot>>,
+    /// Each is loaded on first use.
+    built_in: Vec<(BuiltIn, OnceLock<Arc<Served>>)>,
 }
-
-pub static STARTER_MODEL: LazyLock<Arc<Served>> = LazyLock::new(|| {
-    Served::new(STARTER, store::starter_version().expect("a test loads the starter model"))
-});
 
 impl Served {
     fn new(name: &str, Version { id, created, contents, .. }: Version) -> Arc<Self> {
         let (facts, model) = (contents.facts(), Model::new(contents));
-        model.warm();
+        // The other methods' indexes are large and seldom wanted, so each waits for its first search.
+        rayon::join(|| model.finder.warm(), || _ = model.lookup().catalogue(Method::Phrases));
         tracing::info!(model = name, version = id, "loaded");
         Arc::new(Self {
             identity: ModelVersion { name: name.into(), version: id },
@@ -68,30 +69,38 @@ impl Served {
 
 impl Registry {
     pub fn new(store: Store) -> Self {
-        Self { store, slots: ArcSwap::default() }
+        Self {
+            store,
+            slots: ArcSwap::default(),
+            built_in: choice::all_built_in().map(|model| (model, OnceLock::new())).collect(),
+        }
     }
 
     pub fn slots(&self) -> Arc<BTreeMap<String, Slot>> {
         self.slots.load_full()
     }
 
-    /// The model of that name or, without one, the only model that `fits`.
-    pub fn get(&self, name: Option<&str>, fits: impl Fn(&Model) -> bool) -> Result<Arc<Served>> {
+    /// The model of that name. Without one, it is the only stored model of the language `code`, or the
+    /// only one at all; and if there is none, the built-in model.
+    pub fn get(&self, name: Option<&str>, code: Option<&str>) -> Result<Arc<Served>> {
         let slots = self.slots.load();
-        let names = || slots.keys().map(String::as_str);
+        let stored = || slots.keys().map(String::as_str);
         let only = || {
-            let fitting = slots
-                .iter()
-                .filter(|(_, slot)| slot.served.as_ref().is_none_or(|served| fits(&served.model)));
-            let several = || {
-                Error::invalid(format!(
-                    "there are several models; choose one with `model`: {}",
-                    names().join(", ")
-                ))
+            let fits = |slot: &Slot| {
+                slot.served
+                    .as_ref()
+                    .zip(code)
+                    .is_none_or(|(served, code)| served.model.finder.language.code() == code)
             };
-            match slots.len() {
-                0 | 1 => Ok(names().next().unwrap_or(STARTER)),
-                _ => fitting.exactly_one().map(|(name, _)| name.as_str()).map_err(|_| several()),
+            match slots.iter().filter(|(_, slot)| fits(slot)).at_most_one() {
+                Ok(Some((name, _))) => Ok(name.as_str()),
+                Ok(None) => {
+                    Ok(code.filter(|code| choice::built_in(code).is_some()).unwrap_or(ENGLISH))
+                }
+                Err(_) => Err(Error::invalid(format!(
+                    "there are several models; choose one with `model`: {}",
+                    stored().join(", ")
+                ))),
             }
         };
         let name = name.map_or_else(only, Ok)?;
@@ -100,12 +109,21 @@ impl Registry {
             Some(Slot { problem, .. }) => {
                 Err(Error::unavailable(problem.clone().unwrap_or_default()))
             }
-            None if name == STARTER => Ok(STARTER_MODEL.clone()),
-            None => Err(Error::unknown_model(store::unknown_model(
-                name,
-                names().chain(slots.is_empty().then_some(STARTER)),
-            ))),
+            None => self.built_in(name).ok_or_else(|| {
+                Error::unknown_model(choice::unknown(name, &stored().collect_vec()).to_string())
+            }),
         }
+    }
+
+    fn built_in(&self, name: &str) -> Option<Arc<Served>> {
+        let (model, served) = self.built_in.iter().find(|(model, _)| model.name == name)?;
+        let load = || {
+            served.get_or_init(|| {
+                Served::new(name, model.read().expect("a test loads each built-in model"))
+            })
+        };
+        // Other requests must not wait on this thread while it loads.
+        Some(served.get().unwrap_or_else(|| tokio::task::block_in_place(load)).clone())
     }
 
     pub fn watch(&self, metrics: &Metrics, also: impl Fn()) -> ! {
@@ -124,9 +142,6 @@ impl Registry {
 
     pub fn refresh(&self, metrics: &Metrics) -> anyhow::Result<()> {
         let (names, mut slots) = (self.store.names()?, (*self.slots()).clone());
-        if names.is_empty() {
-            LazyLock::force(&STARTER_MODEL);
-        }
         for name in &names {
             let (old, versions) = (slots.get(name.as_str()), self.store.versions(name));
             let is_settled = |old: &Slot| {

@@ -1,7 +1,5 @@
 //! POST /segment and POST /segment/batch.
 
-use std::cell::RefCell;
-
 use axum::extract::State;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
@@ -13,7 +11,7 @@ use super::input::{Counted, Input, Markup, MinScore, check_size};
 use super::load::{Reply, run};
 use super::registry::ModelVersion;
 use super::{Config, Shared};
-use crate::model::{Method, Model, Selection, Unit, Worker};
+use crate::find::{Finder, Glossed, Lists, Method, Selection, Text};
 use crate::text::{JsonText, Kind, Offsets, Span, sentences};
 
 /// Both requests have these fields, and serde cannot flatten them in while it refuses unknown ones.
@@ -32,7 +30,7 @@ macro_rules! with_options {
             /// Leaves out units that score lower. `phrases` has a default cut; the others have none.
             #[schema(value_type = Option<f32>, minimum = 0, maximum = 1)]
             min_score: Option<MinScore>,
-            /// Phrases to find wherever they occur, in any form. `…` marks a gap.
+            /// Phrases to find in any form, written as a dictionary cites them. `…` marks a gap.
             #[serde(default)]
             #[schema(value_type = Vec<String>)]
             always: Vec<JsonText>,
@@ -40,16 +38,16 @@ macro_rules! with_options {
             #[serde(default)]
             #[schema(value_type = Vec<String>)]
             never: Vec<JsonText>,
-            /// What else to return, so that a client can draw the text without a tokenizer.
+            /// What else to return: each unit's gloss, or the spans that spare a client a tokenizer.
             #[serde(default)]
             include: Vec<Include>,
         }
 
         impl $name {
-            fn selection(&self, model: &Model, config: &Config) -> Result<Selection> {
+            fn selection(&self, finder: &Finder, config: &Config) -> Result<Selection> {
                 at_most(config.max_list, self.always.len().max(self.never.len()), "phrases in a list")?;
-                let lists = model.lists(&self.always, &self.never).map_err(|error| Error::invalid(format!("always or never: {error}")))?;
-                Ok(Selection { method: self.method.unwrap_or_default(), min_score: self.min_score.map(|cut| cut.0), lists })
+                let lists = Lists::new(finder, &self.always, &self.never).map_err(|error| Error::invalid(format!("always or never: {error}")))?;
+                Ok(Selection { method: self.method.unwrap_or_default(), min_score: self.min_score.map(|cut| cut.0), lists, glosses: self.include.contains(&Include::Glosses) })
             }
         }
     };
@@ -80,12 +78,13 @@ with_options! {
 enum Include {
     Tokens,
     Sentences,
+    Glosses,
 }
 
 #[derive(Serialize, ToSchema)]
 struct Segmented<'a> {
     /// In text order. No word is in two units.
-    units: Vec<Unit<'a>>,
+    units: Vec<Glossed<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tokens: Option<Vec<TokenSpan>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -118,19 +117,13 @@ struct BatchReply<'a> {
 }
 
 fn find<'a>(
-    model: &'a Model,
+    finder: &'a Finder,
     Input { text, tokens, locator }: &Input,
     selection: &Selection,
     include: &[Include],
 ) -> Segmented<'a> {
-    thread_local!(static WORKER: RefCell<Worker> = RefCell::default());
-    let find = |worker: &mut Worker| model.units(text, tokens, locator, selection, worker);
-    // A long text's scratch space is too large to keep.
-    let units = if tokens.len() < 8192 {
-        WORKER.with_borrow_mut(find)
-    } else {
-        find(&mut Worker::default())
-    };
+    let units = finder.units(Text { source: text, tokens }, locator, selection);
+    let units = units.into_iter().map(|unit| Glossed::new(unit, selection)).collect();
     let spans = tokens.iter().filter_map(|token| {
         let kind = match token.kind {
             Kind::Word => "word",
@@ -157,16 +150,16 @@ fn find<'a>(
 pub async fn segment(State(app): Shared, body: Body) -> Result<Response> {
     run(&app, body.bytes.len(), move |app| {
         let request: SegmentRequest = body.json()?;
-        let served = app.registry.get(request.model.as_deref(), |_| true)?;
-        let (model, offsets) = (&served.model, request.offsets.unwrap_or_default());
+        let served = app.registry.get(request.model.as_deref(), None)?;
+        let (finder, offsets) = (&served.model.finder, request.offsets.unwrap_or_default());
         let input = Input::new(
             (&request.text, &request.tokens),
             (request.markup, offsets),
-            model.language(),
+            &finder.language,
             &app.config,
         )?;
         let segmented =
-            find(model, &input, &request.selection(model, &app.config)?, &request.include);
+            find(finder, &input, &request.selection(finder, &app.config)?, &request.include);
         Ok(Reply::json(&SegmentReply {
             model: &served.identity,
             offsets: input.unit(offsets),
@@ -185,10 +178,10 @@ pub async fn batch(State(app): Shared, body: Body) -> Result<Response> {
         let request: BatchRequest = body.json()?;
         at_most(app.config.max_batch, request.texts.len(), "texts")?;
         check_size(&app.config, request.texts.iter().map(|text| text.0.len()).sum())?;
-        let served = app.registry.get(request.model.as_deref(), |_| true)?;
-        let (model, offsets) = (&served.model, request.offsets.unwrap_or_default());
+        let served = app.registry.get(request.model.as_deref(), None)?;
+        let (finder, offsets) = (&served.model.finder, request.offsets.unwrap_or_default());
         let (selection, include): (_, Vec<_>) = (
-            request.selection(model, &app.config)?,
+            request.selection(finder, &app.config)?,
             [Include::Tokens, Include::Sentences]
                 .into_iter()
                 .filter(|item| request.include.contains(item))
@@ -197,8 +190,8 @@ pub async fn batch(State(app): Shared, body: Body) -> Result<Response> {
         let inputs = request
             .texts
             .iter()
-            .map(|text| Input::of_text(&text.0, request.markup, offsets, model.language()));
-        let results = inputs.map(|input| find(model, &input, &selection, &include)).collect();
+            .map(|text| Input::of_text(&text.0, request.markup, offsets, &finder.language));
+        let results = inputs.map(|input| find(finder, &input, &selection, &include)).collect();
         Ok(Reply::json(&BatchReply { model: &served.identity, offsets: offsets.into(), results }))
     })
     .await

@@ -13,7 +13,7 @@ use super::load::{Reply, run};
 use super::registry::ModelVersion;
 use super::upload::{Form, UPLOAD_COST};
 use super::{Config, Shared};
-use crate::corpus::{Layout, Passage};
+use crate::formats::{Layout, Passage};
 use crate::study::{self, StudyPhrase, export};
 use crate::text::{JsonText, html};
 
@@ -95,10 +95,14 @@ pub async fn study(State(app): Shared, mut body: Body) -> Result<Response> {
                 of_json(&body, &app.config)?
             };
             at_most(app.config.max_list, request.known.len(), "phrases in `known`")?;
-            let served = app.registry.get(request.model.as_deref(), |_| true)?;
+            let served = app.registry.get(request.model.as_deref(), None)?;
             let known: Vec<_> = request.known.into_iter().map(|phrase| phrase.0).collect();
-            let mut phrases =
-                study::study(&served.model, &passages, &known, request.min_score.map(|cut| cut.0));
+            let mut phrases = study::study(
+                &served.model.finder,
+                &passages,
+                &known,
+                request.min_score.map(|cut| cut.0),
+            );
             let total = phrases.len();
             phrases.truncate(request.limit.map_or(total, |limit| limit as usize));
             Ok(match request.format.unwrap_or(StudyFormat::Json) {
@@ -112,7 +116,7 @@ pub async fn study(State(app): Shared, mut body: Body) -> Result<Response> {
                 StudyFormat::Lute => {
                     let language = request
                         .lute_language
-                        .unwrap_or(export::lute_language(served.model.language()));
+                        .unwrap_or(export::lute_language(&served.model.finder.language));
                     at_most(100, language.chars().count(), "characters in `lute_language`")?;
                     Reply {
                         media_type: "text/csv; charset=utf-8",

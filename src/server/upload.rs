@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use axum::body::Bytes;
 use axum::extract::State;
 use axum::response::Response;
-use bytes::Bytes;
 use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -13,7 +13,7 @@ use super::body::Body;
 use super::error::{Error, Result};
 use super::load::{MEDIUM, Reply, run};
 use super::{Config, Shared};
-use crate::corpus::{self, Passage, ReadOptions, TooLarge};
+use crate::formats::{self, Passage, ReadOptions, TooLarge};
 
 /// A small archive may expand to a large text, so every upload counts as large.
 pub const UPLOAD_COST: usize = MEDIUM + 1;
@@ -57,7 +57,7 @@ impl Form {
         let bytes = self.0.get(name).map(|(_, bytes)| bytes).filter(|bytes| !bytes.is_empty());
         bytes
             .map(|bytes| {
-                corpus::decode(bytes).map_err(|error| Error::invalid(format!("{name}: {error:#}")))
+                formats::decode(bytes).map_err(|error| Error::invalid(format!("{name}: {error:#}")))
             })
             .transpose()
     }
@@ -67,7 +67,7 @@ impl Form {
         let (name, bytes) =
             self.0.get("file").ok_or_else(|| Error::invalid("missing field `file`"))?;
         let encoding =
-            self.text("encoding")?.map(|label| corpus::parse_encoding(&label)).transpose();
+            self.text("encoding")?.map(|label| formats::parse_encoding(&label)).transpose();
         let encoding = encoding.map_err(|error| Error::invalid(error.to_string()))?;
         let options = ReadOptions {
             encoding,
@@ -75,7 +75,7 @@ impl Form {
             ..ReadOptions::default()
         };
         let (mut passages, mut size) = (Vec::new(), 0);
-        let read = corpus::read(name, &bytes[..], &options, &mut |passage| {
+        let read = formats::read(name, &bytes[..], &options, &mut |passage| {
             size += passage.text.len();
             anyhow::ensure!(size <= config.max_text, TooLarge(config.max_text as u64));
             passages.push(passage);

@@ -30,16 +30,14 @@ impl Store {
     }
 
     /// Fails now if publishing would fail for want of permission, and changes nothing.
-    #[doc(hidden)]
-    pub fn check_writable(&self) -> Result<()> {
+    pub(crate) fn check_writable(&self) -> Result<()> {
         let root = std::path::absolute(&self.root).with_context(|| self.unwritable())?;
         let existing = root.ancestors().find(|folder| folder.exists()).unwrap_or(&root);
         tempfile::tempfile_in(existing).map(drop).with_context(|| self.unwritable())
     }
 
     /// Waits for any other writer, and clears what a dead one left.
-    #[doc(hidden)]
-    pub fn writer(&self) -> Result<Writer<'_>> {
+    pub(crate) fn writer(&self) -> Result<Writer<'_>> {
         let open = || -> Result<_> {
             fs::create_dir_all(&self.root)?;
             let lock = File::open(&self.root)?;
@@ -63,7 +61,7 @@ impl Writer<'_> {
     ) -> Result<String> {
         let (model, records) = (self.store.folder(name), contents.to_records());
         let last = history::folders(&model).first().and_then(|id| history::number(id));
-        let id = format!("{}-{}", last.unwrap_or(0) + 1, version::digest(&records));
+        let id = format!("{}-{}", last.unwrap_or(0) + 1, super::format::digest(&records));
         let before = History::read(&model).0;
         let keep = keep.or(before.keep);
         let older = before.versions.into_iter().take(keep.map_or(USUALLY_KEPT, usize::from) - 1);
@@ -91,7 +89,10 @@ impl Writer<'_> {
     /// Goes back to the version before the current one, or to `to`, and returns its id.
     pub fn rollback(self, name: &Name, to: Option<&str>) -> Result<String> {
         let History { versions, withdrawn, keep } = History::read(&self.store.folder(name)).0;
-        ensure!(!versions.is_empty(), self.store.unknown(name));
+        ensure!(
+            !versions.is_empty(),
+            "the store has no model {name}; `phrasewise models list` shows those that it has"
+        );
         let mut all: Vec<_> = versions.iter().chain(&withdrawn).cloned().collect();
         all.sort_by_key(|id| std::cmp::Reverse(history::number(id)));
         let Some(wanted) = to.or(versions.get(1).map(String::as_str)) else {
@@ -109,7 +110,10 @@ impl Writer<'_> {
 
     pub fn remove(self, name: &Name) -> Result<()> {
         let model = self.store.folder(name);
-        ensure!(History::exists(&model), self.store.unknown(name));
+        ensure!(
+            History::exists(&model),
+            "the store has no model {name}; `phrasewise models list` shows those that it has"
+        );
         fs::rename(model, self.staging.join("removed")).with_context(|| self.store.unwritable())?;
         sync(&self.store.root)
     }

@@ -7,9 +7,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::{FORMAT, database};
+use super::database;
+use super::format::{self, FORMAT, check_format};
 use crate::model::{Contents, Facts, Records};
 
 const MANIFEST: &str = "manifest.json";
@@ -21,6 +22,9 @@ pub struct Manifest {
     pub created: String,
     pub tokenizer: String,
     pub model: Facts,
+    /// How many ids of an earlier format it knows.
+    #[serde(default)]
+    pub former_ids: usize,
     /// The hash of each file of the database.
     pub files: BTreeMap<String, String>,
 }
@@ -34,25 +38,6 @@ struct Sealed {
 
 pub fn hash(bytes: &[u8]) -> String {
     format!("{:016x}", xxh3_64(bytes))
-}
-
-/// The same for the same model, wherever and whenever it was trained.
-pub fn digest(records: &Records) -> String {
-    let mut hash = Xxh3::new();
-    for part in records.iter().flat_map(|(key, value)| [key.as_bytes(), value]) {
-        hash.update(&(part.len() as u64).to_le_bytes());
-        hash.update(part);
-    }
-    format!("{:016x}", hash.digest())
-}
-
-pub fn check_format(format: u64) -> Result<()> {
-    ensure!(
-        format <= FORMAT.into(),
-        "it has format {format}, from a newer release; this one reads format {FORMAT}, so upgrade Phrasewise"
-    );
-    ensure!(format == u64::from(FORMAT), "it has format {format}, which no release wrote");
-    Ok(())
 }
 
 impl Manifest {
@@ -93,6 +78,7 @@ pub fn write(folder: &Path, contents: &Contents, records: &Records) -> Result<()
         created,
         tokenizer,
         model: contents.facts(),
+        former_ids: contents.former_ids.len(),
         files,
     })?;
     let sealed = Sealed {
@@ -116,7 +102,7 @@ pub fn read(folder: &Path) -> Result<(Manifest, Contents)> {
             "its file {DATABASE}/{name} is damaged: the checksum is {found}, not {expected}"
         );
     }
-    let contents = Contents::from_records(&database::read(&folder.join(DATABASE))?)?;
+    let contents = format::open(manifest.format.into(), database::read(&folder.join(DATABASE))?)?;
     Ok((manifest, contents))
 }
 

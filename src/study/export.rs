@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::StudyPhrase;
-use crate::text::Language;
+use crate::language::Language;
 
 /// Both programs show fields as HTML, and people open their files in spreadsheets on the way.
 fn html(text: &str) -> String {
@@ -28,13 +28,12 @@ fn write<R: IntoIterator<Item = String>>(delimiter: u8, rows: impl Iterator<Item
 pub fn lute_language(language: &Language) -> String {
     let name = isolang::Language::from_639_1(language.code())
         .or(isolang::Language::from_639_3(language.code()));
-    match language.code() {
-        "zh" => "Mandarin Chinese",
-        "el" => "Greek",
-        "nb" => "Norwegian",
-        code => name.map_or(code, |name| name.to_name()),
-    }
-    .into()
+    language
+        .rules
+        .lute_name
+        .as_deref()
+        .unwrap_or(name.map_or(language.code(), |name| name.to_name()))
+        .into()
 }
 
 pub fn lute(phrases: &[StudyPhrase], language: &str) -> String {
@@ -53,13 +52,13 @@ pub fn lute(phrases: &[StudyPhrase], language: &str) -> String {
         3
     };
     let header = ["language", "term", "tags", "translation"].map(String::from);
-    let guard = crate::corpus::sheet::guard;
+    let guard = crate::formats::sheet::guard;
     let row = |phrase: &&StudyPhrase| {
         [
             guard(language),
             guard(&term(phrase)),
             "phrasewise".into(),
-            html(phrase.gloss.unwrap_or("")),
+            html(phrase.gloss.as_deref().unwrap_or("")),
         ]
     };
     write(
@@ -84,7 +83,10 @@ pub fn anki(phrases: &[StudyPhrase]) -> String {
             written = piece.end;
         }
         back + &html(&phrase.example[written..])
-            + &phrase.gloss.map_or(String::new(), |gloss| format!("<br><br>{}", html(gloss)))
+            + &phrase
+                .gloss
+                .as_deref()
+                .map_or(String::new(), |gloss| format!("<br><br>{}", html(gloss)))
     };
     let rows = phrases
         .iter()

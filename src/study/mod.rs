@@ -11,11 +11,13 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::corpus::Passage;
-use crate::corpus::sheet::Sheet;
-use crate::lexicon::dictionary::PHRASE_COLUMNS;
-use crate::lexicon::phrases::{Match, PhraseKind, Source};
-use crate::model::{Label, Model, Selection, Worker};
+use crate::find::citation::Citer;
+use crate::find::{Finder, Label, Match, Selection, Source, Text, thousandths};
+use crate::formats::Passage;
+use crate::formats::dictionary::PHRASE_COLUMNS;
+use crate::formats::sheet::Sheet;
+use crate::language::phrasebook::{Category, Level};
+use crate::model::{EntryId, PhraseKind};
 use crate::text::{Kind, Locator, Offsets, Span, Token};
 
 /// An example shows at most this many tokens on each side of its phrase.
@@ -35,7 +37,10 @@ pub struct StudyPhrase<'a> {
     pub per_million: f32,
     /// The mean score of its uses in this text.
     pub score: f32,
-    pub gloss: Option<&'a str>,
+    pub category: Option<Category>,
+    pub level: Option<Level>,
+    /// Its likeliest meanings in the example.
+    pub gloss: Option<Cow<'a, str>>,
     /// A sentence of this text.
     pub example: String,
     /// Where the example has the phrase, in UTF-16 code units.
@@ -47,7 +52,9 @@ pub struct StudyPhrase<'a> {
 
 /// The uses of one entry so far.
 struct Uses<'a> {
+    /// These two are of the best example.
     label: Label<'a>,
+    has_object: Option<bool>,
     count: u64,
     scores: f32,
     /// The best example's merit, its text, and the phrase's place in it.
@@ -63,60 +70,65 @@ pub fn parse_known(text: &str) -> Result<Vec<String>> {
 
 /// Best first, without names and without the `known` phrases, which may be in any form, or ids.
 pub fn study<'a>(
-    model: &'a Model,
+    finder: &'a Finder,
     passages: &[Passage],
     known: &[String],
     min_score: Option<f32>,
 ) -> Vec<StudyPhrase<'a>> {
     let selection = Selection { min_score, ..Selection::default() };
-    let (mut worker, mut tokens, mut all) =
-        (Worker::default(), Vec::new(), HashMap::<u32, Uses>::default());
+    let (mut tokens, mut all) = (Vec::new(), HashMap::<EntryId, Uses>::default());
     for passage in passages {
-        passage.tokenize(model.language(), &mut tokens);
-        for (found, score) in model.find(&passage.text, &tokens, &selection, &mut worker) {
-            let Source::Pattern { entry, .. } = found.source else { continue };
-            let uses = all.entry(entry).or_insert_with(|| {
-                let label = model.label(&passage.text, &tokens, found, &selection.lists);
-                Uses {
-                    label,
-                    count: 0,
-                    scores: 0.0,
-                    example: (f32::MIN, String::new(), Vec::new()),
-                }
+        passage.tokenize(&finder.language, &mut tokens);
+        for found in &finder.find(Text { source: &passage.text, tokens: &tokens }, &selection) {
+            let Source::Entry(entry) = found.source else { continue };
+            let label = || finder.label_of_entry(entry, found.has_object);
+            let uses = all.entry(entry).or_insert_with(|| Uses {
+                label: label(),
+                has_object: None,
+                count: 0,
+                scores: 0.0,
+                example: (f32::MIN, String::new(), Vec::new()),
             });
-            (uses.count, uses.scores) = (uses.count + 1, uses.scores + score);
+            (uses.count, uses.scores) = (uses.count + 1, uses.scores + found.score);
             let sentence = sentence_around(&tokens, found);
-            let merit = score - 0.2 * (sentence.len() as f32 / IDEAL_EXAMPLE).log2().abs();
+            let merit = found.score - 0.2 * (sentence.len() as f32 / IDEAL_EXAMPLE).log2().abs();
             if merit > uses.example.0 {
                 let (text, pieces) = quote(&passage.text, &tokens, sentence, found);
-                uses.example = (merit, text, pieces);
+                (uses.label, uses.has_object, uses.example) =
+                    (label(), found.has_object, (merit, text, pieces));
             }
         }
     }
-    let entries =
-        |known: &String| model.entries_spelled(known).into_iter().chain(model.entry_of_id(known));
+    let mut citer = Citer::new(&finder.language);
+    let entries = |known: &String| {
+        finder.entries_cited(&mut citer, known).into_iter().chain(finder.entry_of_id(known))
+    };
     let known: HashSet<_> =
         known.iter().filter(|known| known.len() <= LONGEST_KNOWN).flat_map(entries).collect();
     all.retain(|entry, uses| uses.label.kind == PhraseKind::Phrase && !known.contains(entry));
-    let write_up =
-        |(entry, Uses { label, count, scores, example: (_, example, example_bytes) })| {
-            let locator = Locator::text(&example, Offsets::Utf16, None);
-            StudyPhrase {
-                id: label.id,
-                phrase: label.phrase,
-                count,
-                per_million: model.per_million(label.count),
-                score: (scores / count as f32 * 1000.0).ceil() / 1000.0,
-                gloss: model.glosses(entry).next().map(|gloss| gloss.text),
-                example_spans: example_bytes
-                    .iter()
-                    .cloned()
-                    .map(|bytes| locator.locate(bytes))
-                    .collect(),
-                example,
-                example_bytes,
-            }
-        };
+    let write_up = |(
+        entry,
+        Uses { label, has_object, count, scores, example: (_, example, example_bytes) },
+    )| {
+        let locator = Locator::text(&example, Offsets::Utf16, None);
+        StudyPhrase {
+            id: label.id,
+            phrase: label.phrase,
+            count,
+            per_million: finder.contents.per_million(label.count),
+            score: thousandths(scores / count as f32),
+            category: label.category,
+            level: label.level,
+            gloss: finder.gloss(entry, has_object),
+            example_spans: example_bytes
+                .iter()
+                .cloned()
+                .map(|bytes| locator.locate(bytes))
+                .collect(),
+            example,
+            example_bytes,
+        }
+    };
     let mut phrases: Vec<_> = all.into_iter().map(write_up).collect();
     phrases.sort_unstable_by(|a, b| b.worth().total_cmp(&a.worth()).then_with(|| a.id.cmp(&b.id)));
     phrases
@@ -133,9 +145,10 @@ impl StudyPhrase<'_> {
 
 fn sentence_around(tokens: &[Token], found: &Match) -> Range<usize> {
     let inside = |token: &&Token| token.kind != Kind::End;
-    let before = tokens[..found.extent.start].iter().rev().take(AROUND).take_while(inside).count();
-    let after = tokens[found.extent.end..].iter().take(AROUND).take_while(inside).count();
-    found.extent.start - before..found.extent.end + after
+    let before =
+        tokens[..found.places.extent().start].iter().rev().take(AROUND).take_while(inside).count();
+    let after = tokens[found.places.extent().end..].iter().take(AROUND).take_while(inside).count();
+    found.places.extent().start - before..found.places.extent().end + after
 }
 
 /// The sentence on one line, with an ellipsis where it is cut, and the phrase's pieces in it.
@@ -166,5 +179,5 @@ fn quote(
     let place = |piece: Range<usize>| {
         places[piece.start - sentence.start].start..places[piece.end - 1 - sentence.start].end
     };
-    (quoted, found.pieces().map(place).collect())
+    (quoted, found.places.pieces().map(place).collect())
 }

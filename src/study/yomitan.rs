@@ -6,13 +6,14 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::model::{Method, Model, Summary};
+use crate::find::{Finder, Method};
+use crate::lookup::Summary;
 
 const BANK: usize = 10_000;
 
 /// `entries` are in the order of their frequency.
 pub fn dictionary(
-    model: &Model,
+    finder: &Finder,
     method: Method,
     entries: &[Summary],
     title: &str,
@@ -21,14 +22,16 @@ pub fn dictionary(
     let (mut terms, mut frequencies) = (Vec::new(), Vec::new());
     for (entry, rank) in entries.iter().zip(1..) {
         let phrase = &*entry.label.phrase;
-        let number = model.entry_of_id(&entry.label.id).filter(|_| method == Method::Phrases);
-        let glosses = number.into_iter().flat_map(|number| model.glosses(number));
+        let number = finder.entry_of_id(&entry.label.id).filter(|_| method == Method::Phrases);
+        let glosses = number
+            .into_iter()
+            .flat_map(|number| finder.lexicon.glosses(number, None, &finder.contents.dictionaries));
         let mut glossary: Vec<_> =
             glosses.map(|gloss| format!("{} ({})", gloss.text, gloss.source)).collect();
         if glossary.is_empty() {
             glossary.push(format!(
                 "multiword unit, {:.2} per million words",
-                model.per_million(entry.label.count)
+                finder.contents.per_million(entry.label.count)
             ));
         }
         terms.push(json!([
@@ -43,8 +46,7 @@ pub fn dictionary(
         ]));
         frequencies.push(json!([phrase, "freq", rank]));
         // Yomitan matches the text as it is, so each other form leads to the phrase.
-        let forms =
-            number.into_iter().flat_map(|number| &model.phrases().entries[number as usize].forms);
+        let forms = number.into_iter().flat_map(|number| &finder.lexicon[number].forms);
         for (form, _) in forms.filter(|(form, _)| form != phrase) {
             terms.push(json!([form, "", "", "", 0, [[phrase, ["form"]]], rank, ""]));
         }

@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use icu_properties::props::{
-    DefaultIgnorableCodePoint, EmojiModifier, GeneralCategory, GeneralCategoryGroup,
-    HangulSyllableType, Script, SentenceTerminal,
+    EmojiModifier, GeneralCategory, GeneralCategoryGroup, HangulSyllableType, Script,
+    SentenceTerminal,
 };
 use icu_properties::{CodePointMapData, CodePointSetData};
 
-use super::fold::{Folding, fold_fully};
+use super::normal::{Folding, fold_fully, is_apostrophe, is_hyphen, is_invisible};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -64,18 +64,6 @@ pub fn script(c: char) -> Script {
 
 fn category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
-}
-
-pub fn is_invisible(c: char) -> bool {
-    c == '\u{640}' || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
-}
-
-pub fn is_apostrophe(c: char) -> bool {
-    "'’‘ʼ`´′＇׳".contains(c)
-}
-
-pub fn is_hyphen(c: char) -> bool {
-    "-‐‑﹣－".contains(c)
 }
 
 fn describe(c: char) -> Traits {
@@ -135,4 +123,17 @@ fn classify(c: char) -> Class {
             _ => Class::Symbol,
         },
     }
+}
+
+/// Whether it is a letter of a script that puts no spaces between words.
+pub fn is_unspaced(c: char) -> bool {
+    class(c) == Class::Unspaced
+}
+
+pub fn is_han(c: char) -> bool {
+    script(c) == Script::Han
+}
+
+pub fn is_hiragana(c: char) -> bool {
+    script(c) == Script::Hiragana
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::chars::{Class, class};
 use super::scanner::plain_word;
-use super::{Kind, Language, Token};
+use super::{Kind, Token, Tokenizer};
 
-impl Language {
+impl Tokenizer {
     /// Replaces `tokens` with those of a text that has one sentence a line and spaces between tokens.
     pub fn adopt_lines(&self, text: &str, tokens: &mut Vec<Token>) {
         assert!(u32::try_from(text.len()).is_ok(), "a text must be under 4 GiB");

@@ -12,6 +12,8 @@ const BLOCKS: &str = "address article aside blockquote body button caption cente
     svg table tbody td textarea tfoot th thead title tr ul";
 /// Elements whose content is not part of the running text.
 const HIDDEN: &str = "script style title template noscript iframe textarea svg rt rp";
+/// The types, roles and classes of inline elements that hold a note's mark or a page's number.
+const ASIDES: &str = "noteref doc-noteref fnanchor footnote-ref pagebreak doc-pagebreak pagenum";
 
 /// Where each stretch of the extracted text came from.
 #[derive(Default)]
@@ -36,39 +38,67 @@ impl SourceMap {
 }
 
 enum Event {
-    Open { name: Box<[u8]>, start: usize },
-    Opened { self_closing: bool, end: usize },
-    Close { name: Box<[u8]>, span: Range<usize> },
+    Open {
+        name: Box<[u8]>,
+        start: usize,
+    },
+    /// The open tag has an attribute that marks it as a note's reference or a page's number.
+    Aside,
+    Opened {
+        self_closing: bool,
+        end: usize,
+    },
+    Close {
+        name: Box<[u8]>,
+        span: Range<usize>,
+    },
     Other(Range<usize>),
 }
 
 /// Extracts the text, with a blank line wherever a block starts or ends. It builds no tree, so
 /// nesting costs nothing.
 pub fn extract(html: &str) -> (String, SourceMap) {
-    let emitter = CallbackEmitter::new(|event: CallbackEvent, span: Span<usize>| match event {
-        CallbackEvent::OpenStartTag { name } => {
-            Some(Event::Open { name: name.into(), start: span.start })
-        }
-        CallbackEvent::CloseStartTag { self_closing } => {
-            Some(Event::Opened { self_closing, end: span.end })
-        }
-        CallbackEvent::EndTag { name } => {
-            Some(Event::Close { name: name.into(), span: span.start..span.end })
-        }
-        CallbackEvent::Comment { .. }
-        | CallbackEvent::Doctype { .. }
-        | CallbackEvent::ProcessingInstruction { .. } => Some(Event::Other(span.start..span.end)),
-        _ => None,
-    });
+    let mut is_telling = false;
+    let emitter =
+        CallbackEmitter::new(move |event: CallbackEvent, span: Span<usize>| match event {
+            CallbackEvent::OpenStartTag { name } => {
+                Some(Event::Open { name: name.into(), start: span.start })
+            }
+            CallbackEvent::AttributeName { name } => {
+                is_telling = matches!(name, b"epub:type" | b"role" | b"class");
+                None
+            }
+            CallbackEvent::AttributeValue { value } if is_telling => {
+                let is_aside =
+                    |word: &[u8]| ASIDES.split(' ').any(|aside| aside.as_bytes() == word);
+                value.split(u8::is_ascii_whitespace).any(is_aside).then_some(Event::Aside)
+            }
+            CallbackEvent::CloseStartTag { self_closing } => {
+                Some(Event::Opened { self_closing, end: span.end })
+            }
+            CallbackEvent::EndTag { name } => {
+                Some(Event::Close { name: name.into(), span: span.start..span.end })
+            }
+            CallbackEvent::Comment { .. }
+            | CallbackEvent::Doctype { .. }
+            | CallbackEvent::ProcessingInstruction { .. } => {
+                Some(Event::Other(span.start..span.end))
+            }
+            _ => None,
+        });
     let mut tokenizer = Tokenizer::new_with_emitter(html, emitter);
     let mut page = Page { html, ..Page::default() };
-    let mut opening = None;
+    let (mut opening, mut is_aside) = (None, false);
     while let Some(Ok(event)) = tokenizer.next() {
         match event {
-            Event::Open { name, start } => opening = Some((name, start)),
+            Event::Open { name, start } => (opening, is_aside) = (Some((name, start)), false),
+            Event::Aside => is_aside = true,
             Event::Opened { self_closing, end } => {
                 let Some((name, start)) = opening.take() else { continue };
                 page.tag(&name, start..end, true);
+                if is_aside && matches!(&*name, b"a" | b"span" | b"sup") {
+                    page.hidden_by.get_or_insert_with(|| name.clone());
+                }
                 // EPUB's XHTML may hold <script/> or <title/>, which open nothing.
                 if self_closing {
                     page.close(&name);

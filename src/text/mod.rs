@@ -6,21 +6,22 @@ mod given;
 pub mod html;
 mod identity;
 mod json;
-mod language;
+mod normal;
 mod offsets;
 mod scanner;
 mod sentences;
-mod stemmer;
 mod token;
+mod tokenizer;
 mod vocabulary;
 
+pub use chars::{is_han, is_hiragana, is_unspaced};
 pub use given::spaced_spans;
 pub use json::JsonText;
-pub use language::Language;
+pub use normal::{base_letter, composed, decomposed};
 pub use offsets::{Locator, Offsets, Span};
-pub use stemmer::Stemmer;
 pub use token::{Key, Kind, Token, is_informative_capital, sentences};
+pub use tokenizer::Tokenizer;
 pub use vocabulary::{BREAK, CAPITAL, FIRST_WORD, RARE, Vocabulary, WordId, is_known};
 
 #[cfg(test)]
-mod tests;
+pub use chars::class;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::html::SourceMap;
 
@@ -11,9 +10,8 @@ use super::html::SourceMap;
 pub type Span = [u32; 2];
 
 /// What spans count.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "program", derive(utoipa::ToSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Offsets {
     /// UTF-16 code units, as in JavaScript, Java and C#.

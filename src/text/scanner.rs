@@ -3,16 +3,16 @@
 use icu_segmenter::WordSegmenter;
 
 use super::chars::{Class, class, script, traits};
-use super::fold::Folding;
+use super::normal::Folding;
 use super::sentences::Sentences;
-use super::{Key, Kind, Language, Token};
+use super::{Key, Kind, Token, Tokenizer};
 
-impl Language {
+impl Tokenizer {
     /// Replaces `tokens` with those of `text`, in time linear in its length, which is under 4 GiB.
     pub fn tokenize(&self, text: &str, tokens: &mut Vec<Token>) {
         assert!(u32::try_from(text.len()).is_ok(), "a text must be under 4 GiB");
         let out = Sentences::new(text, tokens);
-        Scanner { language: self, text, out, folded: String::new() }.run();
+        Scanner { tokenizer: self, text, out, folded: String::new() }.run();
     }
 
     /// The folded words of a short text, such as a query.
@@ -25,7 +25,7 @@ impl Language {
 }
 
 struct Scanner<'a> {
-    language: &'a Language,
+    tokenizer: &'a Tokenizer,
     text: &'a str,
     out: Sentences<'a>,
     folded: String,
@@ -36,7 +36,7 @@ impl Scanner<'_> {
         let mut at = 0;
         let mut line_is_blank = false;
         loop {
-            while let Some(word) = plain_word(self.language, self.text.as_bytes(), at) {
+            while let Some(word) = plain_word(self.tokenizer, self.text.as_bytes(), at) {
                 self.out.push(word);
                 at = word.end as usize;
                 at += usize::from(self.text.as_bytes()[at] == b' ');
@@ -112,7 +112,7 @@ impl Scanner<'_> {
             }
             let part_end = || self.stretch(next, alphanumeric);
             match (connector, class(connector)) {
-                (_, Class::Apostrophe) if self.language.elides(&self.text[part..end]) => {
+                (_, Class::Apostrophe) if self.tokenizer.elides(&self.text[part..end]) => {
                     end = next;
                     break;
                 }
@@ -126,11 +126,11 @@ impl Scanner<'_> {
             (part, end) = (next, part_end());
         }
         let mut token = self.word_token(start, end);
-        let closing = self.language.closing_abbreviations.contains(&token.key);
-        let listed = closing || self.language.abbreviations.contains(&token.key);
+        let closing = self.tokenizer.closing_abbreviations.contains(&token.key);
+        let listed = closing || self.tokenizer.abbreviations.contains(&token.key);
         literal |= dotted && !initials && !listed;
         if self.text[end..].starts_with('.') && !self.text[end..].starts_with("..") {
-            let ordinal = literal && end - start <= 2 && self.language.code() == "de";
+            let ordinal = literal && end - start <= 2 && self.tokenizer.ordinal_stops;
             if listed || ordinal || initials && (dotted || self.is_initial(start, end)) {
                 end += 1;
                 token.end += 1;
@@ -144,7 +144,7 @@ impl Scanner<'_> {
     }
 
     fn word_token(&mut self, start: usize, end: usize) -> Token {
-        self.language.word_token(self.text, start..end, &mut self.folded)
+        self.tokenizer.word_token(self.text, start..end, &mut self.folded)
     }
 
     fn is_capital(&self, at: usize) -> bool {
@@ -190,7 +190,7 @@ impl Scanner<'_> {
             joined = c == '\u{200d}';
             end += c.len_utf8();
         }
-        let spaced_closer = first == '»' && self.language.code() == "fr";
+        let spaced_closer = self.tokenizer.spaced_closer == Some(first);
         self.out.push_punctuation(start..end, first, spaced_closer);
         end
     }
@@ -212,7 +212,7 @@ impl Scanner<'_> {
             }
             end = self.stretch(at + c.len_utf8(), |_| false);
             clusters.push((run.len(), at..end));
-            self.language.append_folded(&self.text[at..end], &mut run);
+            self.tokenizer.append_folded(&self.text[at..end], &mut run);
             let rest = self.text[end..].trim_start_matches(|c| class(c) == Class::Invisible);
             let rest = rest.strip_prefix('\r').unwrap_or(rest);
             at = self.text.len() - rest.strip_prefix('\n').unwrap_or(rest).len();
@@ -230,7 +230,7 @@ impl Scanner<'_> {
     }
 }
 
-impl Language {
+impl Tokenizer {
     pub(super) fn word_token(
         &self,
         text: &str,
@@ -246,7 +246,7 @@ impl Language {
 
 /// The common case, sixteen bytes at a time: ASCII letters before a space, line end or comma.
 #[inline]
-pub(super) fn plain_word(language: &Language, text: &[u8], at: usize) -> Option<Token> {
+pub(super) fn plain_word(tokenizer: &Tokenizer, text: &[u8], at: usize) -> Option<Token> {
     const EACH: u128 = u128::MAX / 255;
     let window: &[u8; 16] = text.get(at..)?.first_chunk()?;
     let bytes = u128::from_le_bytes(*window);
@@ -255,7 +255,7 @@ pub(super) fn plain_word(language: &Language, text: &[u8], at: usize) -> Option<
     let past_z = lower + EACH * u128::from(0x80 - b'z' - 1);
     let others = !(from_a & !past_z & !bytes) & (EACH * 0x80);
     let length = others.trailing_zeros() as usize / 8;
-    let is_plain = length > 0 && language.folding != Folding::Turkic;
+    let is_plain = length > 0 && tokenizer.folding != Folding::Turkic;
     (is_plain && matches!(window.get(length)?, b' ' | b'\n' | b'\r' | b',')).then(|| Token {
         key: Key::of_padded(lower & ((1 << (8 * length)) - 1)),
         capitalised: window[0] < b'a',

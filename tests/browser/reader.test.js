@@ -149,3 +149,23 @@ test("the API's own page needs no other host", async () => {
   await page.getByText("Find the multiword units in a text").waitFor();
   assert.deepEqual(complaints, []);
 });
+
+test("marks that release 0.1 kept follow their phrases to the new ids", async () => {
+  const { page } = await visit(url);
+  await paste(page, "Of course she figured it out.");
+  const old = { ZW4gb2YgY291cnM: "of course", ZW4gZmlndXIgaXQgb3V0: "figure it out", ZW4gcXEgeno: "qq zz" };
+  for (const [id, phrase] of Object.entries(old)) {
+    const mark = JSON.stringify({ id, phrase, status: "known" });
+    await page.evaluate(([id, mark]) => localStorage.setItem(`phrasewise.mark.${id}`, mark), [id, mark]);
+  }
+  await page.reload();
+  await page.locator("[data-mark=known]").nth(2).waitFor();
+  assert.deepEqual(await page.locator("[data-mark=known]").allTextContents(), [
+    "Of course",
+    "figured",
+    "out",
+  ]);
+  await page.getByRole("link", { name: "My phrases" }).click();
+  await button(page, "qq zz").waitFor();
+  assert.equal(await page.locator("#marks-list li").count(), 3);
+});

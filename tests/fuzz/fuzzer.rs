@@ -1,21 +1,14 @@
-//! Coverage-guided fuzzing: `make fuzz TARGET=text`. Built as usual, it replays the files named.
+//! Coverage-guided fuzzing: `make fuzz TARGET=text`. The targets are in the library, whose insides they need.
 #![cfg_attr(fuzzing, no_main)]
 
-mod targets;
-
-fn target() -> fn(&[u8]) {
-    let name = std::env::var("TARGET").unwrap_or_default();
-    targets::ALL
-        .into_iter()
-        .find(|(own, _)| *own == name)
-        .expect("TARGET is text, markup, subtitles or import")
-        .1
-}
-
 #[cfg(fuzzing)]
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| target()(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let name = std::env::var("TARGET").unwrap_or_default();
+    let target = phrasewise::fuzz::ALL.into_iter().find(|(own, _)| *own == name);
+    target.expect("TARGET is text, phrases, markup, subtitles or import").1(bytes);
+});
 
 #[cfg(not(fuzzing))]
 fn main() {
-    std::env::args().skip(1).for_each(|path| target()(&std::fs::read(path).unwrap()));
+    eprintln!("Run this with `make fuzz`.");
 }

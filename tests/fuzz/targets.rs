@@ -2,19 +2,37 @@
 
 use std::sync::LazyLock;
 
-use phrasewise::corpus::{self, Format, ReadOptions};
-use phrasewise::model::{Contents, Records};
-use phrasewise::store::archive;
-use phrasewise::text::{Kind, Language, Locator, Token, html};
-use phrasewise::{Method, Model, Offsets};
+use crate::find::{Lists, Selection, Text};
+use crate::formats::{self, Format, ReadOptions};
+use crate::language::Language;
+use crate::model::{Contents, Records, Settings};
+use crate::store::{archive, format};
+use crate::text::{Key, Kind, Locator, Token, html};
+use crate::{Method, Model, Offsets};
 
-pub type Target = fn(&[u8]);
-pub const ALL: [(&str, Target); 4] =
-    [("text", text), ("markup", markup), ("subtitles", subtitles), ("import", import)];
+type Target = fn(&[u8]);
+/// Each target, by its name.
+pub const ALL: [(&str, Target); 5] = [
+    ("text", text),
+    ("phrases", phrases),
+    ("markup", markup),
+    ("subtitles", subtitles),
+    ("import", import),
+];
 
-const FROZEN: &[u8] = include_bytes!("../frozen/format-1.model");
-static LANGUAGES: LazyLock<[Language; 5]> =
-    LazyLock::new(|| ["en", "fr", "de", "tr", "ja"].map(|tag| tag.parse().unwrap()));
+const FROZEN: [&[u8]; 2] =
+    [include_bytes!("../frozen/format-1.model"), include_bytes!("../frozen/format-2.model")];
+/// Those with a folder, the others that Snowball stems, and two that have neither.
+static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let others = "da eo et eu fa fi ga hi hu hy id lt ne no ro sr st ta yi th he".split(' ');
+    crate::language::codes().chain(others).map(|code| code.parse().unwrap()).collect()
+});
+
+/// The first byte chooses the language, and the rest is the text.
+fn in_language(bytes: &[u8]) -> (usize, std::borrow::Cow<'_, str>) {
+    let (first, rest) = bytes.split_first().unwrap_or((&0, &[]));
+    (usize::from(*first) % LANGUAGES.len(), String::from_utf8_lossy(rest))
+}
 
 fn check_tokens(text: &str, tokens: &[Token]) {
     assert!(tokens.windows(2).all(|two| two[0].end <= two[1].start));
@@ -22,9 +40,9 @@ fn check_tokens(text: &str, tokens: &[Token]) {
     assert!(tokens.last().is_none_or(|last| last.kind == Kind::End));
 }
 
-pub fn text(bytes: &[u8]) {
-    let (text, mut tokens) = (String::from_utf8_lossy(bytes), Vec::new());
-    let language = &LANGUAGES[bytes.len() % LANGUAGES.len()];
+pub(crate) fn text(bytes: &[u8]) {
+    let ((number, text), mut tokens) = (in_language(bytes), Vec::new());
+    let language = &LANGUAGES[number];
     language.adopt_lines(&text, &mut tokens);
     check_tokens(&text, &tokens);
     language.tokenize(&text, &mut tokens);
@@ -39,14 +57,59 @@ pub fn text(bytes: &[u8]) {
         assert_eq!(String::from_utf16(&utf16[in_utf16]).unwrap(), text[token.span()]);
         assert_eq!(String::from_iter(&chars[in_chars]), text[token.span()]);
         // The fast path must give the key that folding defines.
-        assert!(
-            !token.is_word()
-                || token.key == phrasewise::text::Key::of(&language.fold(&text[token.span()]))
-        );
+        assert!(!token.is_word() || token.key == Key::of(&language.fold(&text[token.span()])));
     }
 }
 
-pub fn markup(bytes: &[u8]) {
+/// Each line is a phrase to find always, and all of them are the text. A language has its phrasebook.
+pub(crate) fn phrases(bytes: &[u8]) {
+    static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
+        let contents = archive::read(FROZEN[1]).unwrap().0;
+        let settings = |language: &Language| Settings {
+            language: language.clone(),
+            ..contents.settings.clone()
+        };
+        LANGUAGES
+            .iter()
+            .map(|language| {
+                Model::new(Contents { settings: settings(language), ..contents.clone() })
+            })
+            .collect()
+    });
+    let ((number, source), mut tokens) = (in_language(bytes), Vec::new());
+    let (model, finder) = (&MODELS[number], &MODELS[number].finder);
+    let always: Vec<_> =
+        source.lines().filter(|line| Lists::new(finder, &[line], &[line]).is_ok()).collect();
+    let selection = Selection {
+        lists: Lists::new(finder, &always, &[""]).unwrap(),
+        min_score: Some(0.0),
+        glosses: true,
+        ..Selection::default()
+    };
+    finder.language.tokenize(&source, &mut tokens);
+    let units = finder.units(
+        Text { source: &source, tokens: &tokens },
+        &Locator::text(&source, Offsets::Bytes, None),
+        &selection,
+    );
+    assert!(
+        units.is_sorted_by_key(|unit| unit.spans[0])
+            && units.iter().all(|unit| (0.0..=1.0).contains(&unit.score))
+    );
+    let mut spans: Vec<_> = units.iter().flat_map(|unit| unit.spans.clone()).collect();
+    spans.sort();
+    assert!(spans.concat().is_sorted());
+    for [start, end] in spans {
+        assert!(
+            tokens.iter().any(|token| token.start == start)
+                && tokens.iter().any(|token| token.end == end)
+                && start < end
+        );
+    }
+    model.search(&source, Method::Phrases, 0, 1);
+}
+
+pub(crate) fn markup(bytes: &[u8]) {
     let (markup, mut tokens, mut last) = (String::from_utf8_lossy(bytes), Vec::new(), 0);
     let (text, map) = html::extract(&markup);
     LANGUAGES[0].tokenize(&text, &mut tokens);
@@ -63,7 +126,7 @@ pub fn markup(bytes: &[u8]) {
     read(Format::Markdown, bytes);
 }
 
-pub fn subtitles(bytes: &[u8]) {
+pub(crate) fn subtitles(bytes: &[u8]) {
     read(Format::Subtitles, bytes);
     read(Format::Subtitles, &[b"1\n00:00:01,000 --> 00:00:02,000\n", bytes].concat());
 }
@@ -71,24 +134,25 @@ pub fn subtitles(bytes: &[u8]) {
 fn read(format: Format, bytes: &[u8]) {
     let options =
         ReadOptions { format: Some(format), limit: Some(1 << 20), ..ReadOptions::default() };
-    _ = corpus::read("input", bytes, &options, &mut |passage| {
+    _ = formats::read("input", bytes, &options, &mut |passage| {
         assert!(!passage.text.trim().is_empty());
         Ok(())
     });
 }
 
 /// The bytes are tried as a file, and as edits to a good model's records, which no checksum then stops.
-pub fn import(bytes: &[u8]) {
-    static RECORDS: LazyLock<Records> =
-        LazyLock::new(|| archive::read(FROZEN).unwrap().0.to_records());
+pub(crate) fn import(bytes: &[u8]) {
+    static RECORDS: LazyLock<[(u64, Records, String); 2]> =
+        LazyLock::new(|| FROZEN.map(|file| archive::unpack(file).unwrap()));
     _ = archive::read(&[b"phrasewise model, format 1\n", bytes].concat()[..]);
-    let mut records = RECORDS.clone();
+    let (number, mut records, _) = RECORDS[bytes.len() % RECORDS.len()].clone();
+    let count = records.len();
     for &[record, high, low, value] in bytes.as_chunks().0.iter().take(6) {
-        let bytes = records.values_mut().nth(usize::from(record) % RECORDS.len()).unwrap();
+        let bytes = records.values_mut().nth(usize::from(record) % count).unwrap();
         let at = usize::from(u16::from_be_bytes([high, low])) % bytes.len();
         if record < 200 { bytes[at] = value } else { bytes.insert(at, value) }
     }
-    let Ok(contents) = Contents::from_records(&records) else { return };
+    let Ok(contents) = format::open(number, records) else { return };
     contents.facts();
     let (model, text) = (Model::new(contents.clone()), include_str!("../frozen/text.txt"));
     model.predictability(text, Offsets::Utf16);
@@ -100,7 +164,7 @@ pub fn import(bytes: &[u8]) {
             .into_iter()
             .chain(model.search("of c", method, 0, 3).entries)
         {
-            model.details(&entry.label.id, method);
+            model.lookup().details(&entry.label.id, method);
         }
     }
     contents.compact(10);

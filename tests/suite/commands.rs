@@ -84,7 +84,7 @@ fn cupt_keeps_its_rows_and_gets_its_column() {
     let output = home.segment(&rows([""; 5]), "--method paper --format cupt");
     assert_eq!(
         output.split_once('\n').unwrap().1,
-        rows(["\t*", "\t*", "\t1:MWE", "\t1", "\t1"]).trim_end()
+        rows(["\t*", "\t*", "\t1:NID", "\t1", "\t1"]).trim_end()
     );
 }
 

@@ -2,18 +2,19 @@
 
 mod acquire;
 mod commands;
+mod corpus;
 mod evaluate;
 mod files;
 mod frozen;
 mod guards;
 mod http;
+mod languages;
+mod library;
+mod matching;
 mod paper;
 mod phrases;
-mod properties;
 mod store;
 mod study;
 mod support;
 mod swapping;
-#[path = "../fuzz/targets.rs"]
-mod targets;
 mod training;

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phrasewise::corpus::{Corpus, Layout, Passage};
-use phrasewise::ngram::Budget;
-use phrasewise::train::{Local, Options, Progress, train};
-use phrasewise::{Method, Model, Offsets};
+use phrasewise::{Method, Offsets, Trainer};
 
 type Ngram<'a> = &'a [&'a str];
 
@@ -147,18 +144,8 @@ fn the_trainer_equals_a_literal_reading_of_the_paper() {
             .collect();
         let naive = Naive::new(&clauses, 2 + seed % 4);
 
-        let options =
-            Options { min_count: Some(naive.threshold), ..Options::new("en".parse().unwrap()) };
-        let (corpus, progress) =
-            (Corpus::of_passages(vec![Passage::new(text, Layout::Prose)]), Progress::hidden());
-        let model = Model::new(
-            train(
-                &mut Local::new(&corpus, &options.language, Budget::usual(), progress.bar.clone()),
-                &options,
-                &progress,
-            )
-            .unwrap(),
-        );
+        let trainer = Trainer::new("en").unwrap().min_count(naive.threshold);
+        let model = trainer.texts([text]).unwrap().into_model();
         let listed = |method| {
             model
                 .search("", method, 0, usize::MAX)

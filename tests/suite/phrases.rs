@@ -1,4 +1,4 @@
-//! The `phrases` method, mostly with the starter model, and dictionaries.
+//! The `phrases` method, mostly with the built-in English model, and dictionaries.
 
 use serde_json::json;
 
@@ -10,7 +10,7 @@ fn an_empty_store_finds_phrases_at_once() {
     for found in [
         "She looked_ it _up in_spite_of him .",
         "We take_ this _into_account .",
-        "She made_up_ her _mind .",
+        "She made_up_her_mind .",
         "By_and_large , it is no_longer true .",
         "He takes_care_of cats as_well_as dogs .",
         "It was in the garden of the house .",
@@ -18,7 +18,6 @@ fn an_empty_store_finds_phrases_at_once() {
         assert_eq!(home.segment(&found.replace('_', " "), ""), found);
     }
     assert!(!home.path("store").exists());
-    assert!(include_bytes!("../../src/store/starter.model").len() <= 6_000_000);
 }
 
 #[test]
@@ -84,7 +83,7 @@ fn dictionaries_of_each_kind_attach_and_survive_retraining() {
     ["wn", "kaikki.jsonl", "mine.csv"]
         .iter()
         .for_each(|path| _ = home.run(&format!("dictionary add {path}")));
-    home.run("train corpus.txt");
+    home.run("train corpus.txt --corpus-only");
     assert_eq!(
         column(&home.json("dictionary list --format json"), "name"),
         json!(["wordnet", "kaikki", "mine"])
@@ -107,12 +106,11 @@ fn sentences_are_stored_only_on_request() {
     home.write("corpus.txt", corpus(1, 20_000, 300));
     for (option, is_stored) in [("", false), ("--examples", true)] {
         home.run(&format!("train corpus.txt {option}"));
-        let phrases = phrasewise::Store::new(home.path("store"))
-            .read(&"en".parse().unwrap())
-            .unwrap()
-            .contents
-            .phrases;
-        assert_eq!(phrases.iter().any(|entry| entry.example.is_some()), is_stored);
+        let id = home.json("lexicon --format json of course")[0]["id"].as_str().unwrap().to_owned();
+        assert_eq!(
+            home.serve("").get(&format!("/lexicon/{id}")).json()["example"].is_string(),
+            is_stored
+        );
     }
 }
 
@@ -151,7 +149,7 @@ fn a_german_prefix_is_found_at_the_end_of_its_clause() {
         .unwrap_or(format!("er sagt {middle} {middle}. "))
     };
     home.write("corpus.txt", (0..3000).map(sentence).collect::<String>());
-    home.run("train corpus.txt --language de");
+    home.run("train corpus.txt --language de --corpus-only");
     assert_eq!(
         home.segment("Sie steht sehr früh auf. Es steht auf dem Tisch.", ""),
         "Sie steht_ sehr früh _auf .\nEs steht auf dem Tisch ."
@@ -163,13 +161,13 @@ fn a_learners_list_is_read_as_it_was_meant() {
     let home = Home::new();
     home.write("my.verbs.csv", "Phrasal verb,Part of speech,Definitions\nto zap out,verb,sleep\nzap (sth.) down,verb,eat\nzap/zop over,verb,go\nto some extent,adverb,partly\n");
     home.write("my.idioms.csv", "red herring,clue\n");
-    assert_has(home.run("dictionary add my.verbs.csv"), "Attached my.verbs, with 3 phrases");
+    assert_has(home.run("dictionary add my.verbs.csv"), "Attached my.verbs, with 4 phrases");
     assert_has(home.run("dictionary add my.idioms.csv"), "Attached my.idioms");
     assert_has(home.run("dictionary add my.idioms.csv"), "Replaced my.idioms");
     let gloss = |query| home.json(&format!("lexicon --format json {query}"))[0]["gloss"].clone();
     assert_eq!(
-        ["zaps out", "zap it down", "to some extent"].map(gloss),
-        ["sleep", "eat", "partly"]
+        ["zaps out", "zap it down", "zopped over", "to some extent"].map(gloss),
+        ["sleep", "eat", "go", "partly"]
     );
     home.write("dashes.txt", "zeb out - to sleep\n");
     home.fails("dictionary add dashes.txt", "a tab or a comma before the gloss");

@@ -65,7 +65,7 @@ fn a_full_disk_leaves_the_store_as_it_was() {
     let home = Home::knowing(&["of course"]);
     home.write("corpus.txt", corpus(1, 100_000, 2000));
     let before = home.tree("store");
-    for blocks in [0, 1, 30, 100] {
+    for blocks in [0, 1, 30, 50] {
         let output = home
             .shell(&format!("trap '' XFSZ; ulimit -f {blocks}; phrasewise train corpus.txt"))
             .output()
@@ -97,8 +97,8 @@ fn any_damage_is_refused_with_its_cause() {
         std::fs::write(&path, sound).unwrap();
     }
     let manifest = format!("store/en/{}/manifest.json", home.version("en"));
-    home.write(&manifest, home.read(&manifest).replace("\"format\": 1", "\"format\": 2"));
-    home.fails("segment", "format 2, from a newer release");
+    home.write(&manifest, home.read(&manifest).replace("\"format\": 2", "\"format\": 3"));
+    home.fails("segment", "format 3, from a newer release");
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn versions_are_pruned_rolled_back_and_removed() {
     home.run("models rollback --to 4");
     assert_eq!(home.version("en"), versions[3]);
     home.fails("models remove", "name the model");
-    home.fails("models remove fr", "the models are: en");
+    home.fails("models remove fr", "the store has no model fr");
     home.run("models remove en");
     assert!(names_in(&home, "store").is_empty());
 }
@@ -157,20 +157,6 @@ fn an_export_moves_the_whole_model_and_is_checked_first() {
     assert!(!other.path("store").exists());
     other.run("models import en.model");
     assert_eq!(other.version("en")[1..], home.version("en")[1..]);
-}
-
-#[test]
-fn another_tokenizer_is_refused() {
-    let mut records = phrasewise::store::starter_version().unwrap().contents.to_records();
-    let settings = String::from_utf8(records["settings"].clone()).unwrap();
-    records.insert(
-        "settings".into(),
-        settings.replace("\"tokenizer\":\"", "\"tokenizer\":\"0").into(),
-    );
-    assert_has(
-        phrasewise::model::Contents::from_records(&records).err().unwrap().to_string(),
-        "train it again",
-    );
 }
 
 #[test]

@@ -52,9 +52,11 @@ fn a_list_is_ranked_and_leaves_out_names_and_what_is_known() {
 fn exports_follow_their_formats_and_keep_text_as_text() {
     let home = with_text();
     home.write("glosses.csv", "of course,\"=1+1 <img src=x> \"\"a\"\",\tb\"\n");
-    home.run("dictionary add glosses.csv");
+    home.write("more.txt", "Of course he zapped out.");
+    home.write("bare.csv", "zap out\n");
+    ["glosses", "bare"].iter().for_each(|name| _ = home.run(&format!("dictionary add {name}.csv")));
     assert!(
-        home.run("study book.txt --format lute")
+        home.run("study more.txt --format lute")
             .starts_with("language,term,tags\nEnglish,of course,phrasewise\n")
     );
     assert_eq!(

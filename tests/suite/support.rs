@@ -8,24 +8,13 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+pub use crate::corpus::corpus;
+
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_phrasewise");
 
 /// A setting from the environment, for the long runs of `make soak`.
 pub fn scale(name: &str, short: usize) -> usize {
     std::env::var(name).map_or(short, |value| value.parse().unwrap())
-}
-
-/// Random words of a skewed vocabulary, with a few fixed phrases and some punctuation among them.
-pub fn corpus(seed: u64, words: usize, vocabulary: usize) -> String {
-    const PHRASES: [&str; 6] =
-        ["of course", "in spite of", "at last", "as a matter of fact", "gave up", "New York"];
-    let mut random = fastrand::Rng::with_seed(seed);
-    let next = |_| match random.usize(..100) {
-        0..8 => PHRASES[random.usize(..PHRASES.len())].to_owned(),
-        8..20 => [",", ".", ".\n\n", "1999"][random.usize(..4)].into(),
-        _ => format!("w{}", (vocabulary as f64).powf(random.f64()) as usize),
-    };
-    (0..words).map(next).collect::<Vec<_>>().join(" ")
 }
 
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {

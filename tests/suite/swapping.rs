@@ -79,8 +79,12 @@ fn retraining_under_load_fails_no_request_and_mixes_no_versions() {
 fn models_come_and_go_while_the_starter_stays_at_hand() {
     let home = Home::new();
     let server = home.serve("");
-    let names = || column(&server.get("/models").json()["models"], "name");
-    assert_eq!(names(), json!(["en"]));
+    let names = || {
+        let mut models = server.get("/models").json()["models"].take();
+        models.as_array_mut().unwrap().retain(|model| model["created"].is_string());
+        column(&models, "name")
+    };
+    assert_eq!(names(), json!([]));
     home.teach("one", &["red wine"]);
     eventually("it was loaded", || names() == json!(["one"]));
     assert_eq!(server.post("/segment", json!({"text": ""})).json()["model"]["name"], "one");

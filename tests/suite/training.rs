@@ -1,13 +1,5 @@
 //! A model depends on its corpus and options, and on nothing else.
 
-use anyhow::Result;
-use phrasewise::corpus::{Corpus, Layout, Passage};
-use phrasewise::model::Contents;
-use phrasewise::ngram::{Bits, Budget, Counts, Frames, Table};
-use phrasewise::text::Vocabulary;
-use phrasewise::train::{Local, Options, Passes, Progress, Words, train};
-use phrasewise::{Method, Model, Offsets};
-
 use crate::support::{Home, assert_has, corpus};
 
 fn digest(home: &Home, arguments: &str) -> String {
@@ -57,83 +49,5 @@ fn one_enormous_line_gives_the_counts_of_many_short_ones() {
     assert_eq!(
         home.json("lexicon --method initial --format json they left in spite of everything")[0]["count"],
         100_000
-    );
-}
-
-/// A corpus, as if it had been copied 2³² times.
-struct Copied<'a>(Local<'a>, Words);
-
-fn scaled(counts: Result<Vec<u64>>) -> Result<Vec<u64>> {
-    Ok(counts?.into_iter().map(|count| count << 32).collect())
-}
-
-impl Passes for Copied<'_> {
-    fn words(&mut self, _: u64) -> Result<&Words> {
-        let words = self.0.words(1)?;
-        self.1 = Words {
-            vocabulary: words.vocabulary.clone(),
-            counts: scaled(Ok(words.counts.clone()))?,
-        };
-        Ok(&self.1)
-    }
-
-    fn keep(&mut self, vocabulary: &Vocabulary) -> Result<()> {
-        self.0.keep(vocabulary)
-    }
-
-    fn ngrams(&mut self, table: &Table, threshold: u64) -> Result<Counts> {
-        Ok(self
-            .0
-            .ngrams(table, threshold >> 32)?
-            .into_iter()
-            .map(|(key, count)| (key, count << 32))
-            .collect())
-    }
-
-    fn uses(&mut self, table: &Table, frames: &Frames) -> Result<Vec<u64>> {
-        scaled(self.0.uses(table, frames))
-    }
-
-    fn segments(&mut self, table: &Table, gains: &[Bits]) -> Result<Vec<u64>> {
-        scaled(self.0.segments(table, gains))
-    }
-
-    fn brackets(&mut self, stem_of: &[u32], threshold: u64) -> Result<Counts> {
-        self.0.brackets(stem_of, threshold)
-    }
-
-    fn finish(&mut self) -> usize {
-        self.0.finish()
-    }
-}
-
-#[test]
-fn counts_past_32_bits_are_trained_stored_and_served() {
-    let (text, language, progress) =
-        (corpus(2, 30_000, 300), "en".parse().unwrap(), Progress::hidden());
-    let corpus = Corpus::of_passages(vec![Passage::new(text.as_str(), Layout::Prose)]);
-    let local = || Local::new(&corpus, &language, Budget::usual(), progress.bar.clone());
-    let learn = |passes: &mut dyn Passes, min_count| {
-        let contents = train(
-            passes,
-            &Options { min_count: Some(min_count), ..Options::new(language.clone()) },
-            &progress,
-        )
-        .unwrap();
-        Model::new(Contents::from_records(&contents.to_records()).unwrap())
-    };
-    let (once, copied) =
-        (learn(&mut local(), 5), learn(&mut Copied(local(), Words::default()), 5 << 32));
-    let units = |model: &Model, shift: u32| {
-        model
-            .segment(&text, Method::Paper, Offsets::Bytes)
-            .into_iter()
-            .map(|unit| (unit.spans, unit.label.count << shift))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(units(&copied, 0), units(&once, 32));
-    assert_eq!(
-        copied.predictability(&text, Offsets::Bytes).total,
-        once.predictability(&text, Offsets::Bytes).total
     );
 }

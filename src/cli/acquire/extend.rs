@@ -9,7 +9,7 @@ use crate::acquire::predictor::Predictor;
 use crate::acquire::verdicts::{self, Verdict};
 use crate::acquire::{Concordance, erg};
 use crate::cli::note;
-use crate::train::Progress;
+use crate::learn::Progress;
 
 #[derive(clap::Args)]
 pub struct Arguments {

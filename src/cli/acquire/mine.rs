@@ -6,7 +6,7 @@ use super::{Parsing, Shared, summarise};
 use crate::acquire::mine::{Cuts, mine, spread};
 use crate::acquire::verdicts::{self, Verdict};
 use crate::cli::note;
-use crate::train::Progress;
+use crate::learn::Progress;
 
 #[derive(clap::Args)]
 pub struct Arguments {

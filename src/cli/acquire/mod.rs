@@ -14,8 +14,8 @@ use crate::acquire::candidates::{self, Candidate};
 use crate::acquire::link_grammar::Grammar;
 use crate::acquire::predictor::{Lexicon, Predictor};
 use crate::acquire::{Concordance, erg};
-use crate::corpus::{Corpus, ReadOptions, read_text};
-use crate::text::Language;
+use crate::formats::{Corpus, ReadOptions, read_text};
+use crate::language::Language;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

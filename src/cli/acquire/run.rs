@@ -13,7 +13,7 @@ use crate::acquire::predictor::Predictor;
 use crate::acquire::report::Report;
 use crate::acquire::{plots, verdicts};
 use crate::cli::rows::cells;
-use crate::train::Progress;
+use crate::learn::Progress;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -25,7 +25,7 @@ export type Phrase = {
      */
     count: number;
     /**
-     * One range, or two around a gap.
+     * One range for each stretch of its words.
      */
     ranges: Range[];
 };

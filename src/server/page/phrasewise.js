@@ -8,7 +8,7 @@
  * @property {"phrase" | "name"} kind
  * @property {number} score From 0 to 1.
  * @property {number} count How often the training corpus has it.
- * @property {Range[]} ranges One range, or two around a gap.
+ * @property {Range[]} ranges One range for each stretch of its words.
  */
 
 /**

@@ -120,7 +120,7 @@ function markButtons(id, phrase) {
   const buttons = STATUSES.map((status) => {
     const onclick = () =>
       attempt("", () => {
-        setMarks([{ id, phrase, status: markOf(id)?.status === status ? "" : status }]);
+        setMarks([{ id, phrase, status: markOf(id)?.status === status ? "" : status, current: true }]);
         press();
       });
     return make("button", { value: status, onclick }, status[0].toUpperCase() + status.slice(1));

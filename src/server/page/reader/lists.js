@@ -108,12 +108,15 @@ export function showMarkList() {
   );
 }
 
-export function startLists() {
+/** @param {() => Promise<void>} renew Brings imported marks up to date. */
+export function startLists(renew) {
   byId("query").oninput = () => attempt("Searching…", () => showLexicon());
   byId("export-marks").onclick = () => download(exportMarks(), "phrasewise-marks.json");
   onPick("import-marks", "marks-file", (file) =>
     attempt("Importing…", async () => {
-      say(`Imported ${await importMarks(file)} marks.`);
+      const count = await importMarks(file);
+      await renew();
+      say(`Imported ${count} marks.`);
       setTimeout(() => byId("status").className || say(""), 4000);
     }),
   );

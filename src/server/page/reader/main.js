@@ -5,6 +5,7 @@ import { Book, LOWEST } from "./book.js";
 import { hideCard, showCard, startCard } from "./card.js";
 import { ask, attempt, byId, field, make, onPick, turns } from "./dom.js";
 import { showLexicon, showMarkList, showStudy, startLists } from "./lists.js";
+import { renewMarks } from "./marks.js";
 import { SAMPLE } from "./sample.js";
 import { restore, save } from "./shelf.js";
 import { drawPage, showMarks } from "./text.js";
@@ -211,11 +212,12 @@ function listen() {
 
 history.scrollRestoration = "manual";
 startCard(findUses);
-startLists();
+startLists(() => renewMarks(languages));
 listen();
 attempt("Starting…", async () => {
   const [saved] = await Promise.all([restore().catch(() => undefined), loadModels()]);
   keepSettings();
   take(saved ?? SAMPLE);
   await showView();
+  await renewMarks(languages);
 });

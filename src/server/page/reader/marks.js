@@ -1,9 +1,11 @@
 // The learner's marks, by phrase id. Each has its own key, so two tabs never undo each other's.
 
+import { send } from "./api.js";
+
 export const STATUSES = ["learning", "known", "wrong"];
 const PREFIX = "phrasewise.mark.";
 
-/** @typedef {{ id: string, phrase: string, status: string }} Mark */
+/** @typedef {{ id: string, phrase: string, status: string, current?: boolean }} Mark */
 
 /**
  * @param {string} id
@@ -21,11 +23,39 @@ export const allMarks = () =>
 
 /** @param {Mark[]} marks An empty status takes a mark away. */
 export function setMarks(marks) {
-  for (const { id, phrase, status } of marks) {
-    if (status) localStorage.setItem(PREFIX + id, JSON.stringify({ id, phrase, status }));
+  for (const { id, phrase, status, current } of marks) {
+    if (status) localStorage.setItem(PREFIX + id, JSON.stringify({ id, phrase, status, current }));
     else localStorage.removeItem(PREFIX + id);
   }
   dispatchEvent(new Event("marks"));
+}
+
+/**
+ * Moves each mark that an earlier release made to the id that its phrase has now. A mark whose
+ * phrase no model has, or whose new id has a mark already, stays as it is.
+ * @param {Map<string, string>} languages Each model's language.
+ */
+export async function renewMarks(languages) {
+  for (const mark of allMarks().filter(({ current }) => !current)) {
+    for (const [model, tag] of languages) {
+      // An id starts with its language's code and a space, in Base64.
+      if (!mark.id.startsWith(btoa(`${tag.split("-")[0]} `).slice(0, 4))) continue;
+      const path = `lexicon/${encodeURIComponent(mark.id)}?${new URLSearchParams({ model })}`;
+      const entry = await send(path).then(
+        (reply) => reply.json(),
+        (error) => (error.cause === 404 ? null : Promise.reject(error)),
+      );
+      if (!entry) continue;
+      const kept = markOf(mark.id);
+      const id = markOf(entry.id) ? mark.id : entry.id;
+      if (kept)
+        setMarks([
+          { ...kept, status: "" },
+          { ...kept, id, current: true },
+        ]);
+      break;
+    }
+  }
 }
 
 export const exportMarks = () =>

@@ -1,0 +1,390 @@
+//! The entries of the `phrases` method: the corpus's, the phrasebook's and the dictionaries', with
+//! one entry for each id, and their patterns.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::citation::{Cited, Citer, Hints};
+use super::index::Index;
+use super::pattern::Pattern;
+use crate::language::Language;
+use crate::language::phrasebook::{self, Category, Level, Row};
+use crate::model::{
+    Contents, DEFAULT_MIN_SCORE, Dictionary, Entry, EntryId, Habits, Logit, PhraseKind, id, sigmoid,
+};
+
+/// What a corpus's phrase loses in log odds because the language's phrasebook passed it over.
+const PASSED_OVER: f32 = 1.25;
+/// A unit's gloss has this many senses, since its context seldom tells which is meant.
+const SENSES: usize = 2;
+
+/// Each pattern belongs to an entry, and has that entry's worth.
+pub type Patterns = Index<(EntryId, f32)>;
+
+pub struct Lexicon {
+    /// The corpus's, in the order of their spellings, and then the others.
+    entries: Vec<Entry>,
+    learned: usize,
+    others: HashMap<String, EntryId>,
+    listings: HashMap<EntryId, Vec<Listing>>,
+    /// The patterns of the entries that can reach the default cut.
+    pub(super) strong: Patterns,
+    weak: OnceLock<Patterns>,
+    pub(super) former: OnceLock<HashMap<String, EntryId>>,
+}
+
+/// A row that gives a phrase.
+struct Listing {
+    origin: Origin,
+    takes_object: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Dictionary { number: usize, row: usize },
+    Phrasebook(Row),
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "program", derive(utoipa::ToSchema))]
+pub struct Gloss<'a> {
+    pub text: &'a str,
+    /// The name of the dictionary, or of the phrasebook.
+    pub source: &'a str,
+}
+
+impl Lexicon {
+    /// Takes the phrases out of `contents`.
+    pub fn new(language: &Language, contents: &mut Contents) -> Self {
+        let entries = std::mem::take(&mut contents.phrases);
+        let (others, listings, weak, former) = Default::default();
+        let mut lexicon = Self {
+            learned: entries.len(),
+            entries,
+            others,
+            listings,
+            strong: Index::new(language.rules, Vec::new()),
+            weak,
+            former,
+        };
+        let phrasebook: Vec<_> =
+            language.phrasebook().filter(|_| !contents.settings.corpus_only).collect();
+        if !phrasebook.is_empty() {
+            lexicon.pass_over(language);
+        }
+        let rows = contents.dictionaries.iter().enumerate().flat_map(|(number, dictionary)| {
+            dictionary
+                .entries
+                .iter()
+                .enumerate()
+                .map(move |(row, (phrase, _))| (&**phrase, Origin::Dictionary { number, row }))
+        });
+        // The phrasebook is read first, since it knows the category of a phrase that both have.
+        let rows: Vec<_> = phrasebook
+            .iter()
+            .map(|row| (row.phrase, Origin::Phrasebook(*row)))
+            .chain(rows)
+            .collect();
+        let cited = cite_all(language, &rows, |citer, &(phrase, origin)| match origin {
+            Origin::Phrasebook(row) => {
+                (PhraseKind::Phrase, citer.cite(phrase, Hints::of(row.category)))
+            }
+            Origin::Dictionary { .. } => citer.cite_row(phrase),
+        });
+        let (mut patterns, mut aliases) = (Vec::new(), Vec::new());
+        for ((phrase, origin), (kind, cited)) in rows.into_iter().zip(cited) {
+            let Ok(Cited { spelling, patterns: own, other_spellings }) = cited else { continue };
+            let entry = lexicon.list(
+                contents,
+                Entry { spelling, phrase: phrase.into(), kind, ..Entry::default() },
+                Listing { origin, takes_object: own.iter().any(|pattern| pattern.takes_object) },
+            );
+            patterns.extend(own.into_iter().map(|pattern| (pattern, entry, origin)));
+            aliases.extend(other_spellings.into_iter().map(|spelling| (spelling, entry)));
+        }
+        aliases.into_iter().for_each(|(spelling, entry)| lexicon.alias(spelling, entry));
+        let mut patterns = lexicon.without_repeats(patterns);
+        patterns.extend(lexicon.learned_patterns(language, true));
+        Self { strong: Index::new(language.rules, patterns), ..lexicon }
+    }
+
+    fn pass_over(&mut self, language: &Language) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.kind == PhraseKind::Phrase) {
+            entry.logit = Logit::new(entry.logit.get() - PASSED_OVER);
+        }
+        let rejected: Vec<_> = language.rejected().collect();
+        for spelling in
+            cite_all(language, &rejected, |citer, form| citer.spellings(form)).into_iter().flatten()
+        {
+            if let Some(EntryId(at)) = self.find(&spelling) {
+                let logit = &mut self.entries[at as usize].logit;
+                *logit = Logit::new(-3.0).min(*logit);
+            }
+        }
+    }
+
+    /// Adds a row to the entry that has its spelling, which is `new` if there is none.
+    fn list(&mut self, contents: &Contents, mut new: Entry, listing: Listing) -> EntryId {
+        let language = &contents.settings.language;
+        if let Origin::Phrasebook(_) = listing.origin {
+            new.phrase = headword(language, &new.phrase);
+        }
+        // Where every noun has a capital, only the corpus can tell that a row is a name.
+        let is_unsure =
+            language.rules.capitalises_nouns && matches!(listing.origin, Origin::Dictionary { .. });
+        let name = || self.find(&id::spell_name(language, &new.phrase)).filter(|_| is_unsure);
+        let id = self.find(&new.spelling).or_else(name).unwrap_or_else(|| {
+            let count = contents.count(&language.words(&new.phrase));
+            let id = EntryId(self.entries.len() as u32);
+            self.others.insert(new.spelling.clone(), id);
+            self.entries.push(Entry { count, ..new.clone() });
+            id
+        });
+        let listings = self.listings.entry(id).or_default();
+        let entry = &mut self.entries[id.0 as usize];
+        // A row's own wording is better than the corpus's, and the shortest is the headword.
+        if matches!(listing.origin, Origin::Phrasebook(_))
+            && (listings.is_empty() || new.phrase.len() < entry.phrase.len())
+        {
+            entry.phrase = new.phrase;
+        }
+        listings.push(listing);
+        id
+    }
+
+    /// "se souvenir de" is a form of "se souvenir (de qqch)", unless a row gives it by itself.
+    fn alias(&mut self, spelling: String, id: EntryId) {
+        match self.find(&spelling) {
+            Some(own) if self.is_given(own) => return,
+            Some(EntryId(at)) => {
+                let form = &mut self.entries[at as usize];
+                let (count, forms) = (form.count, std::mem::take(&mut form.forms));
+                form.logit = Logit::NEVER;
+                let entry = &mut self.entries[id.0 as usize];
+                entry.count = entry.count.max(count);
+                entry.forms.extend(forms);
+                entry.forms.sort_by_key(|form| std::cmp::Reverse(form.1));
+            }
+            None => {}
+        }
+        self.others.insert(spelling, id);
+    }
+
+    /// A dictionary has a row for each sense, and one pattern serves them all.
+    fn without_repeats(
+        &self,
+        mut patterns: Vec<(Pattern, EntryId, Origin)>,
+    ) -> Vec<(Pattern, (EntryId, f32))> {
+        patterns.sort_by_key(|&(_, entry, _)| entry);
+        let mut kept: Vec<(Pattern, (EntryId, f32))> = Vec::new();
+        for (mut pattern, entry, origin) in patterns {
+            let mut own = kept.iter().rev().take_while(|(_, owner)| owner.0 == entry);
+            if let Origin::Phrasebook(row) = origin {
+                pattern.literal = Some(row.literal);
+            } else if own.any(|(known, _)| *known == pattern) {
+                continue;
+            }
+            kept.push((pattern, (entry, 1.0)));
+        }
+        kept
+    }
+
+    fn learned_patterns(
+        &self,
+        language: &Language,
+        strong: bool,
+    ) -> Vec<(Pattern, (EntryId, f32))> {
+        let is_wanted = |id: &EntryId| {
+            (self[*id].score() >= DEFAULT_MIN_SCORE) == strong
+                && !self.is_given(*id)
+                && self[*id].logit != Logit::NEVER
+        };
+        let ids: Vec<_> = (0..self.learned as u32).map(EntryId).filter(is_wanted).collect();
+        let cited = cite_all(language, &ids, |citer, &id| match &self[id] {
+            Entry { phrase, is_listed: true, category, .. } => {
+                citer.cite(phrase, Hints { category: *category, habits: None })
+            }
+            Entry { phrase, habits, kind, .. } => {
+                citer.cite(phrase, Hints::learned(*habits, *kind))
+            }
+        });
+        let owned = ids.into_iter().zip(cited).filter_map(|(id, cited)| {
+            Some((cited.ok()?.patterns.swap_remove(0), (id, self[id].score())))
+        });
+        owned.collect()
+    }
+
+    /// The patterns of the other entries, which only a lower cut needs.
+    pub(super) fn weak(&self, language: &Language) -> &Patterns {
+        // A thread that waits for this must not be lent to the work of making it.
+        self.weak.get_or_init(|| {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(1)
+                .build()
+                .expect("a thread can be started");
+            let build = || {
+                pool.install(|| Index::new(language.rules, self.learned_patterns(language, false)))
+            };
+            std::thread::scope(|scope| scope.spawn(build).join().expect("citing does not panic"))
+        })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = EntryId> + use<> {
+        (0..self.entries.len() as u32).map(EntryId)
+    }
+
+    pub fn find(&self, spelling: &str) -> Option<EntryId> {
+        let learned = || {
+            self.entries[..self.learned].binary_search_by(|entry| (*entry.spelling).cmp(spelling))
+        };
+        self.others.get(spelling).copied().or_else(|| Some(EntryId(learned().ok()? as u32)))
+    }
+
+    /// Whether the phrasebook or a dictionary has it.
+    pub fn is_given(&self, id: EntryId) -> bool {
+        self.listings.contains_key(&id)
+    }
+
+    /// How likely it is to be worth knowing. A phrase that is given is.
+    pub fn worth(&self, id: EntryId) -> f32 {
+        if self.is_given(id) { 1.0 } else { sigmoid(self[id].logit.get()) }
+    }
+
+    fn rows(&self, id: EntryId, has_object: Option<bool>) -> impl Iterator<Item = Origin> + Clone {
+        let listings = self.listings.get(&id).map_or(&[][..], Vec::as_slice);
+        let fits = move |listing: &Listing| has_object == Some(listing.takes_object);
+        let is_told = listings
+            .iter()
+            .any(|listing| fits(listing) && matches!(listing.origin, Origin::Phrasebook(_)));
+        listings
+            .iter()
+            .filter(move |listing| {
+                !is_told || fits(listing) || matches!(listing.origin, Origin::Dictionary { .. })
+            })
+            .map(|listing| listing.origin)
+    }
+
+    /// From the phrasebook's row that fits, or its first.
+    pub fn category_and_level(
+        &self,
+        id: EntryId,
+        has_object: Option<bool>,
+    ) -> (Option<Category>, Option<Level>) {
+        let row = self
+            .rows(id, has_object)
+            .find_map(|origin| if let Origin::Phrasebook(row) = origin { Some(row) } else { None });
+        let name = (self[id].kind == PhraseKind::Name).then_some(Category::Name);
+        (row.map(|row| row.category).or(name).or(self[id].category), row.map(|row| row.level))
+    }
+
+    /// The senses that fit, a user's dictionaries' first. The rows of the phrasebook take turns.
+    pub fn glosses<'a>(
+        &'a self,
+        id: EntryId,
+        has_object: Option<bool>,
+        dictionaries: &'a [Dictionary],
+    ) -> Vec<Gloss<'a>> {
+        let mut ranked = Vec::new();
+        for origin in self.rows(id, has_object) {
+            match origin {
+                Origin::Dictionary { number, row } => ranked.push((
+                    0,
+                    Gloss {
+                        text: &dictionaries[number].entries[row].1,
+                        source: &dictionaries[number].name,
+                    },
+                )),
+                Origin::Phrasebook(row) => ranked.extend(
+                    (1..).zip(row.senses().map(|text| Gloss { text, source: phrasebook::NAME })),
+                ),
+            }
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, gloss)| gloss).filter(|gloss| !gloss.text.is_empty()).collect()
+    }
+
+    /// The likeliest senses of the first source that has any.
+    pub fn gloss<'a>(
+        &'a self,
+        id: EntryId,
+        has_object: Option<bool>,
+        dictionaries: &'a [Dictionary],
+    ) -> Option<Cow<'a, str>> {
+        let glosses = self.glosses(id, has_object, dictionaries);
+        let first = glosses.first()?;
+        let mut senses = glosses
+            .iter()
+            .take(SENSES)
+            .filter(|gloss| gloss.source == first.source)
+            .map(|gloss| gloss.text);
+        Some(if glosses.len() == 1 { first.text.into() } else { senses.join("; ").into() })
+    }
+}
+
+impl std::ops::Index<EntryId> for Lexicon {
+    type Output = Entry;
+
+    fn index(&self, id: EntryId) -> &Entry {
+        &self.entries[id.0 as usize]
+    }
+}
+
+/// Works through `items` in order on all cores, with one citer for each.
+pub fn cite_all<T: Sync, R: Send>(
+    language: &Language,
+    items: &[T],
+    cite: impl Fn(&mut Citer, &T) -> R + Sync,
+) -> Vec<R> {
+    let share = items.len().div_ceil(rayon::current_num_threads()).max(1);
+    let cite_share = |items: &[T]| {
+        let mut citer = Citer::new(language);
+        items.iter().map(|item| cite(&mut citer, item)).collect::<Vec<_>>()
+    };
+    items.par_chunks(share).flat_map_iter(cite_share).collect()
+}
+
+/// "look sth up" is shown as "look up", and "rely on sb" as "rely on". Other placeholders show where the gap is.
+fn headword(language: &Language, phrase: &str) -> String {
+    let (rules, mut words) = (language.rules, phrase.split(' ').collect::<Vec<_>>());
+    let is_placeholder = |words: &[&str]| {
+        let written = words.iter().map(|word| language.fold(word)).join("_");
+        rules.citing.is_placeholder(&written)
+    };
+    if let Some(length) = [2, 1]
+        .into_iter()
+        .find(|&length| words.len() > length && is_placeholder(&words[words.len() - length..]))
+    {
+        words.truncate(words.len() - length);
+    }
+    if let [_, object, particle] = words[..]
+        && rules.words.particles.has(particle)
+        && is_placeholder(&[object])
+    {
+        words.remove(1);
+    }
+    let first = words.iter().position(|word| !is_placeholder(&[word])).unwrap_or(0);
+    words[first..].join(" ")
+}
+
+impl Citer<'_> {
+    /// The spellings that an entry could have, if it is cited so or has this form.
+    pub fn spellings(&mut self, form: &str) -> Vec<String> {
+        let spell = |frozen| {
+            let (phrase, habits) = self.cite_form(form, Habits { frozen, gap_after: 0 }, false);
+            Some(self.cite(&phrase, Hints::learned(habits, PhraseKind::Phrase)).ok()?.spelling)
+        };
+        let mut spellings: Vec<_> = [false, true].into_iter().filter_map(spell).collect();
+        // A list's phrase may have placeholders, and a category that keeps its words from inflecting.
+        let hints = [Hints::default(), Hints::of(Category::Adverb), Hints::of(Category::Noun)];
+        spellings.splice(
+            ..0,
+            hints.into_iter().filter_map(|hints| Some(self.cite(form, hints).ok()?.spelling)),
+        );
+        spellings.into_iter().unique().collect()
+    }
+}

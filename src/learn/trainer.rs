@@ -1,0 +1,82 @@
+//! Training, for users of the library.
+
+use std::path::Path;
+
+use super::{Local, Options, Progress, train};
+use crate::formats::{Corpus, Layout, Passage, ReadOptions};
+use crate::model::Contents;
+use crate::ngram::{Budget, LONGEST};
+use crate::{Error, Model};
+
+/// Learns a model on all cores.
+///
+/// ```
+/// let trained = phrasewise::Trainer::new("en")?.texts(["Of course. ".repeat(10)])?;
+/// assert_eq!(trained.into_model().language(), "en");
+/// # Ok::<(), phrasewise::Error>(())
+/// ```
+pub struct Trainer(Options);
+
+/// What training learned. It can be used, exported or published in a store.
+pub struct Trained(pub(crate) Contents);
+
+impl Trainer {
+    /// `language` is a BCP 47 tag, such as `fr` or `pt-BR`.
+    pub fn new(language: &str) -> Result<Self, Error> {
+        Ok(Self(Options::new(language.parse()?)))
+    }
+
+    /// How often an n-gram must occur. The default is once in 10 million words, and at least 5.
+    pub fn min_count(self, count: u64) -> Self {
+        Self(Options { min_count: Some(count.max(1)), ..self.0 })
+    }
+
+    /// The most words in an n-gram, from 2 to 20. The default is 10.
+    pub fn max_words(self, max_words: usize) -> Self {
+        Self(Options { max_words, ..self.0 })
+    }
+
+    /// Leaves the language's phrasebook out of the model.
+    pub fn corpus_only(self) -> Self {
+        Self(Options { corpus_only: true, ..self.0 })
+    }
+
+    /// Learns from files and folders of any format that the program reads.
+    pub fn files(&self, paths: &[impl AsRef<Path>]) -> Result<Trained, Error> {
+        self.learn(Corpus::open(paths, ReadOptions::default()))
+    }
+
+    /// Learns from documents in memory.
+    pub fn texts(
+        &self,
+        texts: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Trained, Error> {
+        let document = |text| Passage { starts_file: false, ..Passage::new(text, Layout::Prose) };
+        self.learn(Ok(Corpus::of_passages(texts.into_iter().map(document).collect())))
+    }
+
+    fn learn(&self, corpus: anyhow::Result<Corpus>) -> Result<Trained, Error> {
+        if !(2..=LONGEST).contains(&self.0.max_words) {
+            return Err(Error::Option { name: "max_words", expected: "from 2 to 20" });
+        }
+        let progress = Progress::hidden();
+        let learn = |corpus| {
+            train(
+                &mut Local::new(&corpus, &self.0.language, Budget::usual(), progress.bar.clone()),
+                &self.0,
+                &progress,
+            )
+        };
+        corpus
+            .and_then(learn)
+            .map(Trained)
+            .map_err(|error| Error::of(error, |cause| Error::Corpus { cause }))
+    }
+}
+
+impl Trained {
+    /// Makes it ready to find units.
+    pub fn into_model(self) -> Model {
+        Model::new(self.0)
+    }
+}
