@@ -42,7 +42,7 @@ impl<'a> Lookup<'a> {
                 }
             }
         };
-        let exact = self.exact(query, method);
+        let exact = self.exact(query, &words, method);
         let exact_id = exact.as_ref().map(|exact| exact.label.id.clone());
         let others =
             places.map(|place| (place + 1, self.summary(catalogue.ranked[place as usize])));
@@ -54,17 +54,19 @@ impl<'a> Lookup<'a> {
 
     fn words(self, query: &str) -> Vec<String> {
         // An elided word, as in "se l'", keeps its apostrophe only before another word.
-        let mut words = self.language().words(&format!("{query}a"));
-        let is_elided = query.ends_with(['\'', '’']) && words.pop().is_some_and(|last| last == "a");
-        if is_elided { words } else { self.language().words(query) }
+        if query.ends_with(['\'', '’']) {
+            let mut words = self.language().words(&format!("{query}a"));
+            if words.pop().is_some_and(|last| last == "a") {
+                return words;
+            }
+        }
+        self.language().words(query)
     }
 
     /// The entry that `query` spells, in any of its forms.
-    fn exact(self, query: &str, method: Method) -> Option<Summary<'a>> {
+    fn exact(self, query: &str, words: &[String], method: Method) -> Option<Summary<'a>> {
         if method != Method::Phrases {
-            return self
-                .ngram_of_words(&self.words(query), method)
-                .map(|node| self.summary(Item::Ngram(node)));
+            return self.ngram_of_words(words, method).map(|node| self.summary(Item::Ngram(node)));
         }
         let mut tokens = Vec::new();
         self.language().tokenize(query, &mut tokens);
