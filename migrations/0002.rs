@@ -2,12 +2,13 @@
 //! as they are. Phrases of stems become phrases in citation form, and keep their old ids beside.
 
 use anyhow::{Context, Result, ensure};
+use foldhash::HashMap;
 use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::find::citation::{Citer, GAP, Hints};
 use crate::find::{cite_all, merge};
-use crate::language::Language;
+use crate::language::{Class, Language};
 use crate::model::records::{get, put, sums, vocabulary};
 use crate::model::{Dictionary, Entry, Habits, Logit, PhraseKind, Records, Settings, id};
 use crate::text::{FIRST_WORD, is_known};
@@ -73,41 +74,51 @@ pub fn migrate(mut records: Records) -> Result<Records> {
         old.iter().flat_map(|entry| &entry.stems).chain(of_word.iter().skip(FIRST_WORD as usize));
     ensure!(used.all(|stem| stems.ids().contains(stem)), "its phrases are inconsistent");
     let language = settings.language.clone().with_lemmas(&get(&records, "lemmas")?);
+    let spell_stems = |entry: &OldEntry| entry.stems.iter().map(|&stem| stems.word(stem)).join(" ");
     let spell = |entry: &OldEntry| match entry.kind {
         PhraseKind::Name => id::spell_name(&language, &entry.phrase),
-        PhraseKind::Phrase => entry.stems.iter().map(|&stem| stems.word(stem)).join(" "),
+        PhraseKind::Phrase => spell_stems(entry),
     };
     let former = old.iter().map(spell).collect_vec();
+    // A dictionary's row joined the entry that had its stems, and that may have been a name.
+    let names = old.iter().filter(|entry| entry.kind == PhraseKind::Name);
+    let mut names: HashMap<_, _> = names.map(|name| (spell_stems(name), spell(name))).collect();
     let (phrases, present) =
         merge(&language, old.into_iter().map(|entry| draft(&language, entry)).collect());
 
     let words = vocabulary(&records, "vocabulary")?;
-    let stem = |word: &str| match of_word.get(words.id(word) as usize) {
-        Some(&stem) if is_known(stem) => stems.word(stem).into(),
+    let snowball = old_snowball(language.code());
+    let stem = |word: &str| match (of_word.get(words.id(word) as usize), &snowball) {
+        (Some(&stem), _) if is_known(stem) => stems.word(stem).into(),
+        (_, Some(snowball)) if (4..100).contains(&word.len()) && !word.contains('\'') => {
+            snowball.stem(word).into_owned()
+        }
         _ => language.stem(word).into_owned(),
     };
     let rows = get::<Dictionary>(&records, "dictionaries")?
         .into_iter()
         .flat_map(|dictionary| dictionary.entries)
         .collect_vec();
-    let listed = cite_all(&language, &rows, |citer, (phrase, _)| {
+    let rows = cite_all(&language, &rows, |citer, (phrase, _)| {
         let (words, is_name) = words_of_row(&language, phrase);
         let present = citer.cite_row(phrase).1.ok().map(|cited| cited.spelling);
-        [
-            Some(words.iter().map(|word| stem(word)).join(" ")),
-            is_name.then(|| id::spell_name(&language, phrase)),
-        ]
-        .map(|former| former.zip(present.clone()))
+        let stems = words.iter().map(|word| stem(word)).join(" ");
+        (stems, is_name.then(|| id::spell_name(&language, phrase)), present)
     });
-    // Where stems made one entry of a corpus's phrase and a dictionary's, the id keeps its first gloss.
-    let pairs = listed.into_iter().flatten().flatten().chain(
+    let mut listed = Vec::new();
+    for (stems, name, present) in rows {
+        if let Some(name) = &name {
+            names.entry(stems.clone()).or_insert(name.clone());
+        }
+        let former = [names.get(&stems).cloned(), Some(stems), name];
+        listed.extend(former.into_iter().filter_map(|former| former.zip(present.clone())));
+    }
+    // Where stems made one entry of a corpus's phrase and a dictionary's, the id opens the dictionary's.
+    let pairs = listed.into_iter().chain(
         former.into_iter().zip(present).filter_map(|(former, present)| Some((former, present?))),
     );
-    let former_ids = pairs
-        .unique_by(|(former, _)| former.clone())
-        .filter(|(former, present)| former != present)
-        .sorted()
-        .collect_vec();
+    let mut former_ids = pairs.filter(|(former, present)| former != present).unique().collect_vec();
+    former_ids.sort_by(|a, b| a.0.cmp(&b.0));
 
     records.retain(|key, _| {
         !["stems/", "context/", "lexicon/phrases/"].iter().any(|column| key.starts_with(column))
@@ -117,6 +128,20 @@ pub fn migrate(mut records: Records) -> Result<Records> {
     put(&mut records, "former-ids", &former_ids);
     put(&mut records, "lexicon/phrases", &phrases);
     Ok(records)
+}
+
+/// Format 1 had an earlier Snowball, which stems some words otherwise. Its Greek panics, and is left out.
+fn old_snowball(code: &str) -> Option<rust_stemmers::Stemmer> {
+    use rust_stemmers::Algorithm::*;
+    let codes = "ar da de en es fi fr hu it nb nn no nl pt ro ru sv ta tr".split(' ');
+    let algorithms = [
+        Arabic, Danish, German, English, Spanish, Finnish, French, Hungarian, Italian, Norwegian,
+        Norwegian, Norwegian, Dutch, Portuguese, Romanian, Russian, Swedish, Tamil, Turkish,
+    ];
+    codes
+        .zip(algorithms)
+        .find(|(own, _)| *own == code)
+        .map(|(_, algorithm)| rust_stemmers::Stemmer::create(algorithm))
 }
 
 /// The words that format 1 took for a dictionary's phrase, and whether it took it for a name.
@@ -154,7 +179,10 @@ fn draft(language: &Language, old: OldEntry) -> Entry {
         {
             ([prefix, verb].concat(), Habits::default())
         }
-        _ => (phrase, Habits { frozen: !fixed.is_empty() && forms.len() == 1, gap_after }),
+        _ => (
+            attested(language, phrase, &forms),
+            Habits { frozen: !fixed.is_empty() && forms.len() == 1, gap_after },
+        ),
     };
     Entry {
         phrase,
@@ -165,5 +193,24 @@ fn draft(language: &Language, old: OldEntry) -> Entry {
         forms,
         example,
         ..Entry::default()
+    }
+}
+
+/// Format 1 guessed at dictionary forms. A guess that is no verb or noun gives way to the corpus's own form.
+fn attested(language: &Language, phrase: String, forms: &[(String, u64)]) -> String {
+    let is_real = |word: &str| {
+        word == GAP
+            || forms.iter().any(|(form, _)| form.split(' ').contains(&word))
+            || language
+                .analyse(&language.fold(word))
+                .whole
+                .is_lemma(|class| class.is_verb() || class == Class::Noun)
+    };
+    let length = phrase.split(' ').count();
+    match forms.iter().find(|(form, _)| form.split(' ').count() == length) {
+        Some((form, _)) if language.grammar().is_some() && !phrase.split(' ').all(is_real) => {
+            form.clone()
+        }
+        _ => phrase,
     }
 }

@@ -121,7 +121,7 @@ impl Occurrence {
     pub fn new(scene: &Scene, pattern: &Pattern, found: &Alignment) -> Self {
         let (atoms, rules, extent) =
             (&scene.reader.atoms, scene.language.rules, found.atoms.extent());
-        let class = |at: usize| atoms.get(at).map_or(Class::Break, |atom| atom.class);
+        let class = |at| scene.reader.class(at);
         let capital = |at: usize| {
             f32::from(atoms.get(at).is_some_and(|atom| atom.capital) && !rules.capitalises_nouns)
         };

@@ -1,27 +1,24 @@
 //! The entries of the `phrases` method: the corpus's, the phrasebook's and the dictionaries', with
 //! one entry for each id, and their patterns.
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::citation::{Cited, Citer, Hints};
 use super::index::Index;
+use super::listings::{Listing, Origin};
 use super::pattern::Pattern;
 use crate::language::Language;
-use crate::language::phrasebook::{self, Category, Level, Row};
+use crate::language::phrasebook::Category;
 use crate::model::{
-    Contents, DEFAULT_MIN_SCORE, Dictionary, Entry, EntryId, Habits, Logit, PhraseKind, id, sigmoid,
+    Contents, DEFAULT_MIN_SCORE, Entry, EntryId, Habits, Logit, PhraseKind, id, sigmoid,
 };
 
 /// What a corpus's phrase loses in log odds because the language's phrasebook passed it over.
 const PASSED_OVER: f32 = 1.25;
-/// A unit's gloss has this many senses, since its context seldom tells which is meant.
-const SENSES: usize = 2;
 
 /// Each pattern belongs to an entry, and has that entry's worth.
 pub type Patterns = Index<(EntryId, f32)>;
@@ -31,31 +28,11 @@ pub struct Lexicon {
     entries: Vec<Entry>,
     learned: usize,
     others: HashMap<String, EntryId>,
-    listings: HashMap<EntryId, Vec<Listing>>,
+    pub(super) listings: HashMap<EntryId, Vec<Listing>>,
     /// The patterns of the entries that can reach the default cut.
     pub(super) strong: Patterns,
     weak: OnceLock<Patterns>,
     pub(super) former: OnceLock<HashMap<String, EntryId>>,
-}
-
-/// A row that gives a phrase.
-struct Listing {
-    origin: Origin,
-    takes_object: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Origin {
-    Dictionary { number: usize, row: usize },
-    Phrasebook(Row),
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "program", derive(utoipa::ToSchema))]
-pub struct Gloss<'a> {
-    pub text: &'a str,
-    /// The name of the dictionary, or of the phrasebook.
-    pub source: &'a str,
 }
 
 impl Lexicon {
@@ -253,76 +230,6 @@ impl Lexicon {
     /// How likely it is to be worth knowing. A phrase that is given is.
     pub fn worth(&self, id: EntryId) -> f32 {
         if self.is_given(id) { 1.0 } else { sigmoid(self[id].logit.get()) }
-    }
-
-    fn rows(&self, id: EntryId, has_object: Option<bool>) -> impl Iterator<Item = Origin> + Clone {
-        let listings = self.listings.get(&id).map_or(&[][..], Vec::as_slice);
-        let fits = move |listing: &Listing| has_object == Some(listing.takes_object);
-        let is_told = listings
-            .iter()
-            .any(|listing| fits(listing) && matches!(listing.origin, Origin::Phrasebook(_)));
-        listings
-            .iter()
-            .filter(move |listing| {
-                !is_told || fits(listing) || matches!(listing.origin, Origin::Dictionary { .. })
-            })
-            .map(|listing| listing.origin)
-    }
-
-    /// From the phrasebook's row that fits, or its first.
-    pub fn category_and_level(
-        &self,
-        id: EntryId,
-        has_object: Option<bool>,
-    ) -> (Option<Category>, Option<Level>) {
-        let row = self
-            .rows(id, has_object)
-            .find_map(|origin| if let Origin::Phrasebook(row) = origin { Some(row) } else { None });
-        let name = (self[id].kind == PhraseKind::Name).then_some(Category::Name);
-        (row.map(|row| row.category).or(name).or(self[id].category), row.map(|row| row.level))
-    }
-
-    /// The senses that fit, a user's dictionaries' first. The rows of the phrasebook take turns.
-    pub fn glosses<'a>(
-        &'a self,
-        id: EntryId,
-        has_object: Option<bool>,
-        dictionaries: &'a [Dictionary],
-    ) -> Vec<Gloss<'a>> {
-        let mut ranked = Vec::new();
-        for origin in self.rows(id, has_object) {
-            match origin {
-                Origin::Dictionary { number, row } => ranked.push((
-                    0,
-                    Gloss {
-                        text: &dictionaries[number].entries[row].1,
-                        source: &dictionaries[number].name,
-                    },
-                )),
-                Origin::Phrasebook(row) => ranked.extend(
-                    (1..).zip(row.senses().map(|text| Gloss { text, source: phrasebook::NAME })),
-                ),
-            }
-        }
-        ranked.sort_by_key(|(rank, _)| *rank);
-        ranked.into_iter().map(|(_, gloss)| gloss).filter(|gloss| !gloss.text.is_empty()).collect()
-    }
-
-    /// The likeliest senses of the first source that has any.
-    pub fn gloss<'a>(
-        &'a self,
-        id: EntryId,
-        has_object: Option<bool>,
-        dictionaries: &'a [Dictionary],
-    ) -> Option<Cow<'a, str>> {
-        let glosses = self.glosses(id, has_object, dictionaries);
-        let first = glosses.first()?;
-        let mut senses = glosses
-            .iter()
-            .take(SENSES)
-            .filter(|gloss| gloss.source == first.source)
-            .map(|gloss| gloss.text);
-        Some(if glosses.len() == 1 { first.text.into() } else { senses.join("; ").into() })
     }
 }
 

@@ -74,12 +74,7 @@ impl Lists {
             let cited = citer.cite(phrase, Hints::default());
             let cited = cited
                 .map_err(|flaw| Error::Phrase { phrase: phrase.into(), flaw: flaw.to_string() })?;
-            let stems = || {
-                itertools::join(
-                    finder.language.words(phrase).iter().map(|word| finder.language.stem(word)),
-                    " ",
-                )
-            };
+            let stems = || id::spell_stems(&finder.language, finder.language.words(phrase));
             if !lists.never.is_empty() && lists.never.contains(&stems()) {
                 continue;
             }

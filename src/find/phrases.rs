@@ -68,7 +68,7 @@ impl Scene<'_> {
 
     /// A participle may be a passive, which has an object that cannot be seen.
     fn has_object(&self, Fit { pattern, alignment, .. }: &Fit) -> Option<bool> {
-        let class = |at: usize| self.reader.atoms.get(at).map_or(Class::Break, |atom| atom.class);
+        let class = |at| self.reader.class(at);
         let is_noun = |at: usize| {
             class(at).is_nominal()
                 || matches!(class(at), Class::Pronoun | Class::Determiner | Class::Number)
@@ -88,19 +88,10 @@ impl Finder {
     /// Appends every match that could reach the cut, or keep one that does from being chosen.
     pub(super) fn phrases(&self, scene: &Scene, cut: f32, out: &mut Vec<Match>) {
         let least = cut.min(DEFAULT_MIN_SCORE);
-        let weak = (cut < DEFAULT_MIN_SCORE).then(|| self.lexicon.weak(&self.language));
-        for index in [&self.lexicon.strong].into_iter().chain(weak) {
-            scene.fits(index, |fit, &(entry, worth)| {
-                let score = if worth < least { 0.0 } else { worth * scene.describe(fit).verdict() };
-                if score >= least {
-                    out.push(scene.unit(fit, Source::Entry(entry), score));
-                }
-            });
-        }
-        self.names(scene, |fit, occurrence| {
-            let score = occurrence.verdict();
+        self.propose(scene, least, |fit, source, worth, occurrence| {
+            let score = worth * occurrence.verdict();
             if score >= least {
-                out.push(scene.unit(fit, Source::Name, score));
+                out.push(scene.unit(fit, source, score));
             }
         });
     }
@@ -108,18 +99,40 @@ impl Finder {
     /// Every match that the judge would be asked about, with what it would be told.
     pub fn occurrences(&self, text: Text) -> Vec<(Match, Occurrence)> {
         let mut found = Vec::new();
+        self.scenes(text, |scene| {
+            self.propose(scene, DEFAULT_MIN_SCORE, |fit, source, worth, occurrence| {
+                found.push((scene.unit(fit, source, worth), *occurrence))
+            })
+        });
+        found
+    }
+
+    /// Calls `each` with every name, and every fit of an entry that is worth `least` or more.
+    #[inline]
+    fn propose(
+        &self,
+        scene: &Scene,
+        least: f32,
+        mut each: impl FnMut(&Fit, Source, f32, &Occurrence),
+    ) {
+        let weak = (least < DEFAULT_MIN_SCORE).then(|| self.lexicon.weak(&self.language));
+        for index in [&self.lexicon.strong].into_iter().chain(weak) {
+            scene.fits(index, |fit, &(entry, worth)| {
+                if worth >= least {
+                    each(fit, Source::Entry(entry), worth, &scene.describe(fit));
+                }
+            });
+        }
+        self.names(scene, |fit, occurrence| each(fit, Source::Name, 1.0, &occurrence));
+    }
+
+    /// Reads a text block by block.
+    pub(super) fn scenes(&self, text: Text, mut each: impl FnMut(&Scene)) {
         self.with_scratch(|scratch| {
             for block in blocks(text.tokens) {
                 scratch.reader.read(&self.language, text.source, text.tokens, block);
-                let scene = Scene { language: &self.language, text, reader: &scratch.reader };
-                scene.fits(&self.lexicon.strong, |fit, &(entry, worth)| {
-                    found.push((scene.unit(fit, Source::Entry(entry), worth), scene.describe(fit)))
-                });
-                self.names(&scene, |fit, occurrence| {
-                    found.push((scene.unit(fit, Source::Name, 1.0), occurrence))
-                });
+                each(&Scene { language: &self.language, text, reader: &scratch.reader });
             }
         });
-        found
     }
 }

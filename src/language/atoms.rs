@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::spread::{broken_word, ruby};
 use super::tagger::{self, Vote, Votes, WINDOW};
 use super::{Bond, Class, Language, Piece, Roles, Word, edges};
-use crate::text::{Key, Kind, Token, is_han, is_hiragana, is_informative_capital};
+use crate::text::{Key, Kind, Token, is_informative_capital};
 
 /// A reader forgets its words when it knows more pieces than this.
 const MOST_PIECES: usize = 150_000;
-const LONGEST_RUBY: usize = 8;
+
 /// The pieces that every reader knows, by number.
 const SIGNS: [&str; 4] = ["¶", ".", ",", "0"];
 const END: u32 = 0;
@@ -258,6 +259,12 @@ impl Reader {
         self.atoms.iter_mut().rfold(0, step(1));
     }
 
+    /// Beyond either end of the text, it is a break.
+    #[inline]
+    pub fn class(&self, at: usize) -> Class {
+        self.atoms.get(at).map_or(Class::Break, |atom| atom.class)
+    }
+
     /// The atoms around `at` that no stop parts from it.
     #[inline]
     pub fn unbroken(&self, at: usize) -> Range<usize> {
@@ -385,34 +392,4 @@ fn add_handles(language: &Language, piece: &Piece, width: u8, handles: &mut Vec<
             None => handles.push(Handle { key, sense, width, atom: 0 }),
         }
     }
-}
-
-/// The number of tokens in a word that a hyphen breaks at the end of a line.
-#[inline]
-fn broken_word(text: &str, tokens: &[Token]) -> Option<usize> {
-    let end = tokens[0].span().end;
-    if !matches!(text.as_bytes().get(end), Some(b'-' | 0xc2 | 0xe2)) {
-        return None;
-    }
-    let length = if tokens.get(1)?.is_word() { 2 } else { 3 };
-    let second = tokens.get(length - 1).filter(|second| second.is_word())?;
-    let space = text[end..second.span().start].strip_prefix(['-', '‐', '\u{ad}'])?;
-    (space.contains(['\n', '\r']) && space.trim().is_empty()).then_some(length)
-}
-
-/// The number of tokens after the first that are its pronunciation in brackets.
-fn ruby(text: &str, tokens: &[Token]) -> usize {
-    let written = |token: &Token| &text[token.span()];
-    let is_opened = tokens.get(1).is_some_and(|next| matches!(written(next), "(" | "（" | "《"));
-    if !is_opened || !written(&tokens[0]).ends_with(is_han) {
-        return 0;
-    }
-    let kana = tokens[2..]
-        .iter()
-        .take(LONGEST_RUBY)
-        .take_while(|token| written(token).starts_with(is_hiragana))
-        .count();
-    let is_closed =
-        tokens.get(2 + kana).is_some_and(|next| matches!(written(next), ")" | "）" | "》"));
-    if kana > 0 && is_closed { kana + 2 } else { 0 }
 }

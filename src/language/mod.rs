@@ -11,6 +11,7 @@ pub mod phrasebook;
 mod readings;
 pub mod rules;
 mod splitting;
+mod spread;
 pub mod tagger;
 
 use std::fmt;

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Item, Lookup, Summary};
 use crate::find::{Gloss, Method};
+use crate::language::phrasebook;
 use crate::model::id;
 use crate::ngram::{Association, Node, permutation_entropy};
 
@@ -56,7 +57,17 @@ impl<'a> Lookup<'a> {
     }
 
     pub fn details(self, id: &str, method: Method) -> Option<Details<'a>> {
-        self.resolve(id, method).map(|(item, summary)| self.describe(method, item, summary))
+        let (item, summary) = self.resolve(id, method)?;
+        let mut details = self.describe(method, item, summary);
+        // Stems made one entry of several phrases. Its id still shows every row that it showed.
+        let (finder, spelling) = (self.finder, id::decode(self.language(), id)?);
+        let heirs = finder
+            .heirs(&spelling)
+            .filter(|&heir| method == Method::Phrases && item != Some(Item::Entry(heir)));
+        let glosses = heirs
+            .flat_map(|heir| finder.lexicon.glosses(heir, None, &finder.contents.dictionaries));
+        details.glosses.extend(glosses.filter(|gloss| gloss.source != phrasebook::NAME));
+        Some(details)
     }
 
     /// A name that the lexicon does not list is no item.

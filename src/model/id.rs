@@ -25,3 +25,11 @@ pub fn decode(language: &Language, id: &str) -> Option<String> {
 pub fn spell_name(language: &Language, written: &str) -> String {
     language.words(written).iter().map(|word| language.capitalise(word)).join(" ")
 }
+
+/// Release 0.1 spelled a phrase's id with its words' stems, and left out any gap.
+pub fn spell_stems(
+    language: &Language,
+    words: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    words.into_iter().map(|word| language.stem(word.as_ref()).into_owned()).join(" ")
+}

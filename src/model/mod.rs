@@ -40,7 +40,7 @@ pub struct Contents {
     /// loading, so that it can be removed.
     pub phrases: Vec<Entry>,
     pub dictionaries: Vec<Dictionary>,
-    /// The spelling of each id that an earlier format gave and this one does not, with the present one. Sorted.
+    /// The spellings of an earlier format's ids, in order, each with that of an entry that it has become.
     pub former_ids: Vec<(String, String)>,
 }
 

@@ -4,7 +4,7 @@
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 
-use crate::support::{Home, Server};
+use crate::support::{Home, Server, column};
 
 const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
 
@@ -128,4 +128,24 @@ fn format_2_opens() {
     let model = phrasewise::store::import(format!("{FROZEN}/format-2.model")).unwrap();
     let entry = &model.search("of course", phrasewise::Method::Phrases, 0, 1).entries[0];
     assert_eq!((entry.label.count, entry.gloss), (91, Some("naturally")));
+}
+
+#[test]
+fn an_old_id_shows_the_gloss_of_every_row_that_had_its_stems() {
+    let home = Home::new();
+    home.run(&format!("models import '{FROZEN}/format-1-stems.model'"));
+    let server = home.serve("");
+    for (spelled, gloss) in [
+        ("en talk to", "a scolding"),
+        ("en Air Force", "military aviation"),
+        ("en Pump Room", "a room at a spa"),
+        ("en univers emerg", "a crisis on campus"),
+    ] {
+        let entry =
+            server.get(&format!("/lexicon/{}", BASE64_URL_SAFE_NO_PAD.encode(spelled))).json();
+        assert!(
+            column(&entry["glosses"], "text").as_array().unwrap().contains(&json!(gloss)),
+            "{entry}"
+        );
+    }
 }
