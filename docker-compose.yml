@@ -5,7 +5,12 @@ services:
     build: .
     ports: ["127.0.0.1:8080:8080"]
     volumes: ["store:/store"]
-    environment: [PHRASEWISE_API_KEY, PHRASEWISE_ALLOW_ORIGIN, PHRASEWISE_RATE_LIMIT]
+    environment:
+      - PHRASEWISE_API_KEY
+      - PHRASEWISE_ALLOW_ORIGIN
+      - PHRASEWISE_RATE_LIMIT
+      # The port is published on loopback only, so other host names are foreign.
+      - PHRASEWISE_ALLOW_HOST=${PHRASEWISE_ALLOW_HOST:-server}
     read_only: true
     restart: unless-stopped
 
@@ -13,7 +18,6 @@ services:
     build: .
     profiles: [train]
     entrypoint: [phrasewise, train, /corpus]
-    command: [--language, en]
     volumes: ["store:/store", "${CORPUS:-./corpus}:/corpus:ro"]
     healthcheck: { disable: true }
 

@@ -10,7 +10,9 @@ use crate::find::citation::{Citer, GAP, Hints};
 use crate::find::{cite_all, merge};
 use crate::language::{Class, Language};
 use crate::model::records::{get, put, sums, vocabulary};
-use crate::model::{Dictionary, Entry, Habits, Logit, PhraseKind, Records, Settings, id};
+use crate::model::{
+    Dictionary, Entry, Habits, Logit, PhraseKind, Records, Settings, id, usual_min_count,
+};
 use crate::text::{FIRST_WORD, is_known};
 
 /// Format 1 took this off its logits when it scored them, in nats.
@@ -73,6 +75,10 @@ pub fn migrate(mut records: Records) -> Result<Records> {
     let mut used =
         old.iter().flat_map(|entry| &entry.stems).chain(of_word.iter().skip(FIRST_WORD as usize));
     ensure!(used.all(|stem| stems.ids().contains(stem)), "its phrases are inconsistent");
+    let (total, _): (u64, Vec<u32>) =
+        get(&records, "ngrams/shape")?.pop().context("it has no n-gram table")?;
+    settings.has_own_min_count = settings.min_count != usual_min_count(total);
+    settings.examples = old.iter().any(|entry| entry.example.is_some());
     let language = settings.language.clone().with_lemmas(&get(&records, "lemmas")?);
     let spell_stems = |entry: &OldEntry| entry.stems.iter().map(|&stem| stems.word(stem)).join(" ");
     let spell = |entry: &OldEntry| match entry.kind {

@@ -5,7 +5,7 @@ use indicatif::ProgressBar;
 
 use crate::formats::Corpus;
 use crate::language::Language;
-use crate::learn::{Words, read};
+use crate::learn::{Read, Words, read};
 use crate::ngram::Budget;
 use crate::text::{CAPITAL, Vocabulary, WordId, is_known};
 
@@ -23,9 +23,9 @@ pub struct Concordance {
 
 impl Concordance {
     pub fn new(corpus: &Corpus, language: &Language) -> Result<Self> {
-        let (found, shards) =
+        let Read { words: found, shards, .. } =
             read(corpus, language, &Budget::usual(), &ProgressBar::hidden(), |_, _| ())?;
-        let (total, Words { vocabulary, counts }) = (found.total(), found);
+        let (total, Words { vocabulary, counts, .. }) = (found.total(), found);
         ensure!(total > 0, "the corpus is empty: it has no words");
         let mut words = Vec::new();
         shards

@@ -22,6 +22,9 @@ const TEST_SENTENCES: usize = 40;
 const TYPES_EACH: usize = 2;
 /// Parsing one more shuffled sentence undoes the good of this many real ones.
 const HARM: usize = 4;
+/// How likely a type must be to be written: if a parser has borne it out, and if none can.
+const LIKELY_IF_TRIED: f32 = 0.05;
+const LIKELY: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -44,6 +47,8 @@ pub struct Expression<'a> {
     /// As the corpus usually spells it.
     pub phrase: String,
     pub head: String,
+    /// A grammar lists its function words in full, so a new type for one is not believed.
+    head_is_closed: bool,
     trial: Vec<&'a str>,
     /// Sentences that had no part in mining it, or in choosing its types.
     test: Vec<&'a str>,
@@ -58,6 +63,14 @@ pub struct Entry {
     pub probability: f32,
     #[serde(rename = "type")]
     pub lexical_type: String,
+}
+
+/// An entry that is withheld, with its likeliest type.
+#[derive(Debug, Serialize)]
+pub struct Undecided {
+    reason: &'static str,
+    #[serde(flatten)]
+    guess: Entry,
 }
 
 /// A row of the table of coverage. A sentence that timed out in any row is in none.
@@ -132,13 +145,27 @@ impl<'a> Expression<'a> {
                 uses.iter().map(|(sentence, _)| *sentence).partition(is_trial);
             trial.truncate(TRIAL_SENTENCES);
             test.truncate(TEST_SENTENCES);
-            Self { head: head(&words, text), phrase: words.join(" "), trial, test }
+            let head = head(&words, text);
+            let head_is_closed =
+                text.language.analyse(&text.language.fold(&head)).pieces()[0].class().is_closed();
+            Self { head, head_is_closed, phrase: words.join(" "), trial, test }
         };
         phrases.iter().enumerate().map(expression).collect()
     }
 
     fn target(&self, way: Way) -> &str {
         if way == Way::Compositional { &self.head } else { &self.phrase }
+    }
+
+    /// The types that can be believed, the likeliest first.
+    fn guesses<'p>(
+        &self,
+        predictor: &Predictor<'p>,
+        way: Way,
+        least: f32,
+    ) -> impl Iterator<Item = (&'p str, f32)> + use<'p> {
+        let is_open = way == Way::WordsWithSpaces || !self.head_is_closed;
+        predictor.predict(self.target(way)).take_while(move |guess| is_open && guess.1 >= least)
     }
 
     fn entry(
@@ -168,6 +195,35 @@ fn head(words: &[String], text: &Concordance) -> String {
     run.last().or(words.iter().min_by_key(uses)).cloned().unwrap_or_default()
 }
 
+/// The expressions that got no entry, in one grammar and one way.
+pub fn undecided(
+    grammar: &'static str,
+    expressions: &[Expression],
+    entries: &[Entry],
+    predictor: &Predictor,
+    way: Way,
+) -> Vec<Undecided> {
+    let open = expressions
+        .iter()
+        .filter(|expression| entries.iter().all(|entry| entry.entry != expression.target(way)));
+    let explain = |expression: &Expression| {
+        let guess = expression.entry(
+            grammar,
+            way,
+            predictor.predict(expression.target(way)).next().unwrap_or_default(),
+        );
+        let reason = match expression.guesses(predictor, way, LIKELY).next() {
+            _ if way == Way::Compositional && expression.head_is_closed => {
+                "its head is a function word"
+            }
+            None => "no type is likely enough",
+            Some(_) => "no likely type helped the parser",
+        };
+        Undecided { reason, guess }
+    };
+    open.map(explain).collect()
+}
+
 /// The likeliest new type for each expression, for a grammar whose parser we cannot run.
 pub fn predict(
     grammar: &'static str,
@@ -178,7 +234,7 @@ pub fn predict(
     let expressions = expressions.iter().unique_by(|expression| expression.target(way));
     expressions
         .filter_map(|expression| {
-            Some(expression.entry(grammar, way, predictor.predict(expression.target(way)).next()?))
+            Some(expression.entry(grammar, way, expression.guesses(predictor, way, LIKELY).next()?))
         })
         .collect()
 }
@@ -209,9 +265,10 @@ pub fn select(
 
     let guesses: Vec<Vec<_>> = expressions
         .iter()
-        .map(|expression| predictor.predict(expression.target(way)).take(tries).collect())
+        .map(|expression| expression.guesses(predictor, way, LIKELY_IF_TRIED).take(tries).collect())
         .collect();
     let (folder, mut outcomes) = (tempfile::tempdir()?, Vec::new());
+    let tries = guesses.iter().map(Vec::len).max().unwrap_or(0);
     bar.set_length(tries as u64);
     for rank in 0..tries {
         let entries = expressions.iter().zip(&guesses).filter_map(|(expression, guesses)| {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::verdicts::Verdict;
 use crate::formats::{Corpus, Layout, Passage};
 use crate::language::Language;
-use crate::learn::{Local, Options, Progress, count};
+use crate::learn::{Local, Options, Progress, Words, count};
 use crate::ngram::{Budget, LONGEST, Lattice, Node, blocks};
 use crate::text::is_known;
 
@@ -67,12 +67,13 @@ pub fn mine(
         Options {
             min_count: Some(cuts.min_count),
             max_words: LONGEST,
+            keep_duplicates: true,
             ..Options::new(language.clone())
         },
     );
     let corpus = Corpus::of_passages([passages(true), failed.clone()].concat());
-    let (vocabulary, table, _) = count(
-        &mut Local::new(&corpus, language, Budget::usual(), ProgressBar::hidden()),
+    let (Words { vocabulary, .. }, table, _) = count(
+        &mut Local::new(&corpus, Budget::usual(), ProgressBar::hidden()),
         &options,
         &Progress::hidden(),
     )?;

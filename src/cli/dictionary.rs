@@ -4,10 +4,11 @@ use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
 use serde_json::json;
 
-use super::options::{KeepOption, ModelOption, read};
+use super::options::{KeepOption, ModelOption, choose, read};
 use super::rows::FormatOption;
 use crate::formats::parse_encoding;
 use crate::model::{Contents, Dictionary};
+use crate::store::Change;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,43 +45,59 @@ enum Command {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        match &self.command {
-            Command::List(options) => options.format.print(self.model.read()?.contents.dictionaries.iter().map(|dictionary| {
-                let glosses = dictionary.entries.iter().filter(|(_, gloss)| !gloss.is_empty()).count();
-                json!({"name": dictionary.name, "phrases": dictionary.phrases(), "glosses": glosses})
-            })),
-            Command::Add { file, name, encoding, keep } => self.change(keep, |contents| {
-                let (mut dictionary, unusable) = Dictionary::read(file, &contents.settings.language, *encoding)?;
-if let Some(first) = unusable.first() {
-super::note(format!("{} rows are left out for their numbers, punctuation or length, such as {first:?}", unusable.len()));
-}
-                dictionary.name = name.clone().unwrap_or(dictionary.name);
-                let done = format!("{}, with {} phrases", dictionary.name, dictionary.phrases());
-                match contents.dictionaries.iter_mut().find(|old| old.name == dictionary.name) {
-                    Some(old) => { *old = dictionary; Ok(format!("Replaced {done}")) }
-None => { contents.dictionaries.push(dictionary); Ok(format!("Attached {done}")) }
-}
-            }),
-            Command::Remove { name, keep } => self.change(keep, |contents| {
-                let names = contents.facts().dictionaries;
-                ensure!(names.contains(name), "the model has no dictionary {name:?}; it has {names:?}");
-                contents.dictionaries.retain(|dictionary| dictionary.name != *name);
-                Ok(format!("Removed {name}"))
-            }),
-        }
-    }
-
-    fn change(
-        &self,
-        keep: &KeepOption,
-        change: impl FnOnce(&mut Contents) -> Result<String>,
-    ) -> Result<()> {
-        let (store, name) = (self.model.store.open()?, self.model.name()?);
+        let store = self.model.store.open()?;
+        let name = choose(&store, self.model.given())?;
+        let (Command::Add { keep, .. } | Command::Remove { keep, .. }) = &self.command else {
+            return self.command.apply(&mut read(&store, &name)?.contents).map(drop);
+        };
         // The store is locked before the model is read, so that no other writer's work is lost.
         let writer = store.writer()?;
         let mut contents = read(&store, &name)?.contents;
-        let done = change(&mut contents)?;
-        let version = writer.publish(&name, &contents, keep.keep)?;
+        let done = self.command.apply(&mut contents)?;
+        let version = writer.publish(&name, &contents, Change::Amend, keep.keep)?;
         super::print(format!("{done}. {name} is now at version {version}\n"))
     }
+}
+
+impl Command {
+    /// Says what it changed.
+    fn apply(&self, Contents { dictionaries, settings, .. }: &mut Contents) -> Result<String> {
+        match self {
+            Self::List(options) => {
+                options.format.print(dictionaries.iter().map(describe))?;
+                Ok(String::new())
+            }
+            Self::Add { file, name, encoding, .. } => {
+                let (mut new, unusable) = Dictionary::read(file, &settings.language, *encoding)?;
+                if let Some(first) = unusable.first() {
+                    let (count, cause) = (unusable.len(), "their numbers, punctuation or length");
+                    super::note(format!(
+                        "{count} rows are left out for {cause}, such as {first:?}"
+                    ));
+                }
+                new.name = name.clone().unwrap_or(new.name);
+                let done = format!("{}, with {} phrases", new.name, new.phrases());
+                if let Some(old) = dictionaries.iter_mut().find(|old| old.name == new.name) {
+                    *old = new;
+                    return Ok(format!("Replaced {done}"));
+                }
+                dictionaries.push(new);
+                Ok(format!("Attached {done}"))
+            }
+            Self::Remove { name, .. } => {
+                let names: Vec<_> = dictionaries.iter().map(|old| &old.name).collect();
+                ensure!(
+                    names.contains(&name),
+                    "the model has no dictionary {name:?}; it has {names:?}"
+                );
+                dictionaries.retain(|old| old.name != *name);
+                Ok(format!("Removed {name}"))
+            }
+        }
+    }
+}
+
+fn describe(dictionary: &Dictionary) -> serde_json::Value {
+    let glosses = dictionary.entries.iter().filter(|(_, gloss)| !gloss.is_empty()).count();
+    json!({"name": dictionary.name, "phrases": dictionary.phrases(), "glosses": glosses})
 }

@@ -81,7 +81,9 @@ pub struct Text {
 
 impl Text {
     fn read(&self) -> Result<(Vec<Passage>, &'static crate::find::Finder)> {
-        Ok((Corpus::open(&self.files, self.input.clone())?.passages()?, &self.model.load()?.finder))
+        let passages = Corpus::open(&self.files, self.input.clone())?.passages()?;
+        let model = self.model.load(&self.model.name(&passages)?)?;
+        Ok((passages, &model.finder))
     }
 }
 

@@ -86,10 +86,7 @@ impl Source {
 
     fn pass<T>(&self, work: impl FnOnce(&mut Local, &Progress) -> Result<T>) -> Result<T> {
         let progress = Progress::hidden();
-        work(
-            &mut Local::new(&self.open()?, &self.language, Budget::usual(), progress.bar.clone()),
-            &progress,
-        )
+        work(&mut Local::new(&self.open()?, Budget::usual(), progress.bar.clone()), &progress)
     }
 }
 
@@ -100,11 +97,13 @@ impl Command {
                 let options = Options {
                     min_count: Some(2),
                     max_words: 1,
+                    keep_duplicates: true,
                     ..Options::new(corpus.language.clone())
                 };
                 let (seen, ..) =
                     corpus.pass(|passes, progress| count(passes, &options, progress))?;
-                let (grammar, accuracy) = fit::grammar(&corpus.language, &forms, &treebank, &seen)?;
+                let (grammar, accuracy) =
+                    fit::grammar(&corpus.language, &forms, &treebank, &seen.vocabulary)?;
                 note(format!(
                     "{}: {accuracy:.1}% of the held-out words get their class",
                     corpus.language

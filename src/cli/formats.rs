@@ -19,7 +19,7 @@ pub enum Format {
 
 pub struct Printer<'a> {
     pub finder: &'a Finder,
-    pub selection: &'a Selection,
+    pub selection: Selection,
     pub format: Format,
     pub joiner: &'a str,
     pub offsets: Offsets,
@@ -31,7 +31,17 @@ const JOINS_AFTER: u8 = 2;
 const ATTACHED: u8 = 4;
 
 impl Printer<'_> {
-    pub fn passage(&self, passage: &Passage, tokens: &[Token], mut units: &[Match]) -> String {
+    /// `tokens` is room to work in.
+    pub fn segment(&self, passage: &Passage, tokens: &mut Vec<Token>) -> String {
+        passage.tokenize(&self.finder.language, tokens);
+        self.passage(
+            passage,
+            tokens,
+            &self.finder.find(Text { source: &passage.text, tokens }, &self.selection),
+        )
+    }
+
+    fn passage(&self, passage: &Passage, tokens: &[Token], mut units: &[Match]) -> String {
         let mut out = String::with_capacity(passage.text.len() * 5 / 4);
         if self.format == Format::Joined {
             self.joined(&passage.text, tokens, units, &mut out);
@@ -143,10 +153,10 @@ impl Printer<'_> {
                 self.finder.unit(
                     Text { source: &passage.text, tokens },
                     found,
-                    self.selection,
+                    &self.selection,
                     locate,
                 ),
-                self.selection,
+                &self.selection,
             )
         };
         let line =

@@ -49,7 +49,8 @@ struct Row<'a> {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let (version, is_table) = (self.model.read()?, self.format == Format::Table);
+        let name = self.model.name(&[])?;
+        let (version, is_table) = (self.model.read(&name)?, self.format == Format::Table);
         let model = &*Box::leak(Box::new(Model::new(version.contents)));
         let limit = self.limit.unwrap_or(if is_table { 50 } else { usize::MAX });
         let page = model.search(&self.query.join(" "), self.method, 0, limit);
@@ -62,7 +63,7 @@ impl Arguments {
                     !std::io::stdout().is_terminal(),
                     "this format is a zip file; add `> phrases.zip`"
                 );
-                let title = format!("Phrasewise {}", self.model.name()?);
+                let title = format!("Phrasewise {name}");
                 return super::print(yomitan::dictionary(
                     &model.finder,
                     self.method,

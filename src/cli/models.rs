@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::options::{KeepOption, StoreOption, choose, read};
+use super::options::{PublishOptions, StoreOption, choose, read};
 use super::rows::FormatOption;
 use super::{note, print};
-use crate::store::{Name, Store, archive};
+use crate::store::{Name, Store, archive, contained, try_out};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +39,7 @@ impl Which {
 enum Command {
     /// List the models and their versions
     List(FormatOption),
-    /// Check every byte of every version, of one model or of all
+    /// Check every byte of every version, and that it loads
     Verify(Which),
     /// Go back to the version before the current one
     Rollback {
@@ -71,7 +71,7 @@ enum Command {
         #[arg(long, alias = "model")]
         name: Option<Name>,
         #[command(flatten)]
-        keep: KeepOption,
+        publishing: PublishOptions,
     },
 }
 
@@ -106,8 +106,14 @@ impl Arguments {
                 print(format!("Removed {name}\n"))
             }
             Command::Export { which, file, output, max_ngrams } => {
-                let contents = read(&store, &choose(&store, which.given())?)
-                    .context("cannot export NAME to FILE")?
+                let (name, path) = (choose(&store, which.given())?, file.or(output));
+                let hint = if path.is_none() {
+                    ", as the first argument is the model and the second the file"
+                } else {
+                    ""
+                };
+                let contents = read(&store, &name)
+                    .with_context(|| format!("cannot export {name}{hint}"))?
                     .contents;
                 let (records, level) = match max_ngrams {
                     Some(ngrams) => (contents.compact(ngrams).to_records(), archive::SMALL),
@@ -115,7 +121,7 @@ impl Arguments {
                 };
                 let mut bytes = Vec::new();
                 archive::write(&records, level, &mut bytes)?;
-                let Some(path) = file.or(output) else {
+                let Some(path) = path else {
                     ensure!(
                         !std::io::stdout().is_terminal(),
                         "name the file to write, as in `phrasewise models export en en.model`"
@@ -124,16 +130,20 @@ impl Arguments {
                 };
                 replace(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))
             }
-            Command::Import { file, name, keep } => {
-                let read = || archive::read(BufReader::new(File::open(&file)?));
-                let (contents, _) =
+            Command::Import { file, name, publishing } => {
+                let read = || contained(|| archive::read(BufReader::new(File::open(&file)?)));
+                let (mut contents, _) =
                     read().with_context(|| format!("cannot import {}", file.display()))?;
                 let name =
                     name.map_or_else(|| contents.settings.language.to_string().parse(), Ok)?;
-                super::options::note_lost_dictionaries(&store, &name, &contents);
+
+                let writer = store.writer()?;
+                if !publishing.replace {
+                    store.inherit(&name, &mut contents);
+                }
                 print(format!(
                     "Imported {name}, version {}\n",
-                    store.writer()?.publish(&name, &contents, keep.keep)?
+                    publishing.publish(writer, &store, &name, &contents)?
                 ))
             }
         }
@@ -165,7 +175,9 @@ fn verify(store: &Store, names: Vec<Name>) -> Result<()> {
         let (versions, problem) = store.versions(&name);
         ensure!(!versions.is_empty(), store.unknown(&name));
         let outcomes = versions.iter().map(|id| {
-            store.read_version(&name, id).map(|_| format!("version {id} of {name} is sound"))
+            let contents = store.read_version(&name, id)?.contents;
+            try_out(contents).with_context(|| format!("version {id} of {name} is refused"))?;
+            Ok(format!("version {id} of {name} is sound"))
         });
         for outcome in problem
             .map(|problem| Err(anyhow::anyhow!("{name}: {problem}")))
@@ -183,12 +195,18 @@ fn verify(store: &Store, names: Vec<Name>) -> Result<()> {
     Ok(())
 }
 
-/// A failed export must not cost the user the file that was there.
+/// Only an earlier export is replaced, and only once the new one is whole.
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     use std::io::Write;
     use std::os::unix::fs::PermissionsExt;
     if path.exists() && !path.is_file() {
         return Ok(std::fs::write(path, bytes)?);
+    }
+    if path.metadata().is_ok_and(|old| old.len() > 0) {
+        ensure!(
+            archive::is_export(File::open(path)?),
+            "it exists, and is no exported model; choose another name, or delete it first"
+        );
     }
     let folder = std::path::absolute(path)?.parent().context("it is no file's path")?.to_owned();
     let mut file = tempfile::Builder::new()

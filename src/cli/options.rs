@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use crate::Model;
-use crate::formats::{ReadOptions, read_text};
+use crate::formats::{Passage, ReadOptions, read_text};
 use crate::model::Contents;
-use crate::store::choice::ENGLISH;
-use crate::store::{Name, Store, Version};
+use crate::store::choice::{self, ENGLISH, Stored};
+use crate::store::{Change, Name, Store, Version, Writer};
 
 #[derive(clap::Args)]
 pub struct StoreOption {
@@ -28,7 +28,7 @@ impl StoreOption {
 
 #[derive(clap::Args)]
 pub struct ModelOption {
-    /// A stored model, or a built-in one: en, es, fr, de, it, pt, ja or zh [default: the only stored one, or en]
+    /// A stored model, or a built-in one: en, es, fr, de, it, pt, ja or zh [default: that of the text's language]
     #[arg(long, value_name = "NAME", global = true)]
     model: Option<Name>,
     #[command(flatten)]
@@ -36,20 +36,45 @@ pub struct ModelOption {
 }
 
 impl ModelOption {
-    pub fn name(&self) -> Result<Name> {
-        choose(&self.store.open()?, self.model.as_ref())
+    pub fn given(&self) -> Option<&Name> {
+        self.model.as_ref()
     }
 
-    pub fn read(&self) -> Result<Version> {
-        read(&self.store.open()?, &self.name()?)
+    /// Lends out what there is to choose from.
+    pub fn among<T>(&self, choose: impl FnOnce(&[Stored]) -> T) -> Result<T> {
+        let store = self.store.open()?;
+        let models = store
+            .names()?
+            .into_iter()
+            .map(|name| (store.current_manifest(&name), name))
+            .collect_vec();
+        let stored = models.iter().map(|(manifest, name)| Stored {
+            name: name.as_str(),
+            facts: manifest.as_ref().map(|manifest| &manifest.model),
+        });
+        Ok(choose(&stored.collect_vec()))
+    }
+
+    /// The model for a text, which may be empty.
+    pub fn name(&self, passages: &[Passage]) -> Result<Name> {
+        let choose = |stored: &[Stored]| {
+            choice::of_text_or_usual(stored, &Passage::sample(passages)).parse()
+        };
+        self.model.clone().map_or_else(|| self.among(choose)?, Ok)
+    }
+
+    pub fn read(&self, name: &Name) -> Result<Version> {
+        read(&self.store.open()?, name)
     }
 
     /// The program ends soon after, so freeing the model would only cost time.
-    pub fn load(&self) -> Result<&'static Model> {
-        Ok(Box::leak(Model::new(self.read()?.contents).into()))
+    pub fn load(&self, name: &Name) -> Result<&'static Model> {
+        let contents = self.read(name)?.contents;
+        crate::store::contained(|| Ok(&*Box::leak(Model::new(contents).into())))
     }
 }
 
+/// The model to look after. A change must not fall on one that the user did not mean.
 pub fn choose(store: &Store, name: Option<&Name>) -> Result<Name> {
     match (name, &store.names()?[..]) {
         (Some(name), _) | (None, [name]) => Ok(name.clone()),
@@ -71,19 +96,44 @@ pub fn read(store: &Store, name: &Name) -> Result<Version> {
 
 #[derive(clap::Args)]
 pub struct KeepOption {
-    /// How many of the model's versions to keep, the new one included [default: as last given, or 3]
+    /// How many of the model's trained versions to keep, the new one included [default: as last given, or 3]
     #[arg(long, env = "PHRASEWISE_KEEP", value_name = "N")]
     pub keep: Option<NonZeroUsize>,
 }
 
-/// Call it before `contents` replace a model.
-pub fn note_lost_dictionaries(store: &Store, name: &Name, contents: &Contents) {
-    let kept =
-        |old: &String| contents.dictionaries.iter().any(|dictionary| dictionary.name == *old);
-    for lost in store.dictionary_names(name).unwrap_or_default().iter().filter(|old| !kept(old)) {
-        super::note(format!(
-            "warning: the new version lacks the dictionary {lost}; add it again if you want it"
-        ));
+#[derive(clap::Args)]
+pub struct PublishOptions {
+    /// Take the place of a model of another language, or of one from over ten times the words
+    #[arg(long)]
+    pub replace: bool,
+    #[command(flatten)]
+    keep: KeepOption,
+}
+
+impl PublishOptions {
+    pub fn publish(
+        &self,
+        writer: Writer,
+        store: &Store,
+        name: &Name,
+        contents: &Contents,
+    ) -> Result<String> {
+        let before =
+            store.current_manifest(name).map_or(Vec::new(), |manifest| manifest.model.dictionaries);
+        let version = writer.publish(
+            name,
+            contents,
+            if self.replace { Change::Replace } else { Change::Succeed },
+            self.keep.keep,
+        )?;
+        for lost in
+            before.iter().filter(|old| contents.dictionaries.iter().all(|kept| kept.name != **old))
+        {
+            super::note(format!(
+                "warning: the new version lacks the dictionary {lost}; add it again if you want it"
+            ));
+        }
+        Ok(version)
     }
 }
 
@@ -112,6 +162,9 @@ pub fn parse_score(text: &str) -> Result<f32> {
 /// the text alone, so a list that is UTF-8 is read as that.
 pub fn read_list(path: Option<&Path>, input: &ReadOptions) -> Result<Vec<String>> {
     let Some(path) = path else { return Ok(Vec::new()) };
-    crate::study::parse_known(&read_text(path, None).or_else(|_| read_text(path, input.encoding))?)
-        .with_context(|| format!("cannot read {}", path.display()))
+    crate::study::parse_known(
+        &read_text(path, None).or_else(|_| read_text(path, input.encoding))?,
+        crate::formats::sheet::MOST_ROWS,
+    )
+    .with_context(|| format!("cannot read {}", path.display()))
 }

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -6,9 +7,12 @@ use rayon::prelude::*;
 
 use super::formats::{Format, Printer};
 use super::options::{ModelOption, ThreadsOption, parse_score, read_list};
-use crate::find::{Lists, Method, Selection, Text};
+use crate::find::{Lists, Method, Selection};
 use crate::formats::conllu::CUPT_HEADER;
 use crate::formats::{Corpus, Passage, ReadOptions};
+use crate::language::identify;
+use crate::store::Name;
+use crate::store::choice::{self, Stored};
 use crate::text::{Offsets, Token};
 
 #[derive(clap::Args)]
@@ -52,44 +56,84 @@ impl Arguments {
             && !self.joiner.contains(|c: char| c.is_whitespace() || c == '\\');
         ensure!(is_plain, "--joiner must be one character or more, with no space or backslash");
         self.threads.apply()?;
-        let (corpus, finder) =
-            (Corpus::open(&self.files, self.input.clone())?, &self.model.load()?.finder);
-        let lists = Lists::new(
-            finder,
-            &read_list(self.always.as_deref(), &self.input)?,
-            &read_list(self.never.as_deref(), &self.input)?,
-        )?;
-        let selection = Selection {
-            method: self.method,
-            min_score: self.min_score,
-            lists,
-            glosses: self.glosses,
+        let corpus = Corpus::open(&self.files, self.input.clone())?;
+        let (always, never) = (
+            read_list(self.always.as_deref(), &self.input)?,
+            read_list(self.never.as_deref(), &self.input)?,
+        );
+        let printer = |name: &str| -> Result<_> {
+            let finder = &self.model.load(&name.parse()?)?.finder;
+            let selection = Selection {
+                method: self.method,
+                min_score: self.min_score,
+                lists: Lists::new(finder, &always, &never)?,
+                glosses: self.glosses,
+            };
+            Ok(Printer {
+                finder,
+                selection,
+                format: self.format,
+                joiner: &self.joiner,
+                offsets: self.offsets,
+            })
         };
-        let printer = Printer {
-            finder,
-            selection: &selection,
-            format: self.format,
-            joiner: &self.joiner,
-            offsets: self.offsets,
-        };
+        let mut printers = HashMap::new();
+        if let Some(name) = self.model.given() {
+            printers.insert(name.to_string(), printer(name.as_str())?);
+        }
         if self.format == Format::Cupt {
             super::print(CUPT_HEADER)?;
         }
-        let segment = |tokens: &mut Vec<Token>, passage: &Passage| {
-            passage.tokenize(&finder.language, tokens);
-            printer.passage(
-                passage,
-                tokens,
-                &finder.find(Text { source: &passage.text, tokens }, &selection),
-            )
-        };
-        corpus.batches(&ProgressBar::hidden(), |passages| {
-            passages
-                .par_iter()
-                .map_init(Default::default, segment)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .try_for_each(super::print)
-        })
+        self.model.among(|stored| {
+            let mut follower = Follower::new(stored, self.model.given());
+            corpus.batches(&ProgressBar::hidden(), |passages| {
+                let names: Vec<_> =
+                    passages.iter().map(|passage| follower.model(passage).to_owned()).collect();
+                for name in &names {
+                    if !printers.contains_key(name) {
+                        printers.insert(name.clone(), printer(name)?);
+                    }
+                }
+                let segment = |tokens: &mut Vec<Token>, (passage, name): (&Passage, &String)| {
+                    printers[name].segment(passage, tokens)
+                };
+                let printed: Vec<_> =
+                    passages.par_iter().zip(&names).map_init(Vec::new, segment).collect();
+                printed.into_iter().try_for_each(super::print)
+            })
+        })?
+    }
+}
+
+/// Follows the language of a stream. What is too short to tell goes with the text before it in its file.
+struct Follower<'a> {
+    stored: &'a [Stored<'a>],
+    is_fixed: bool,
+    model: String,
+    /// The file whose language has been told.
+    told: Option<usize>,
+}
+
+impl<'a> Follower<'a> {
+    fn new(stored: &'a [Stored], given: Option<&Name>) -> Self {
+        Self {
+            stored,
+            is_fixed: given.is_some(),
+            model: given.map_or_else(|| choice::usual(stored), Name::to_string),
+            told: None,
+        }
+    }
+
+    fn model(&mut self, passage: &Passage) -> &str {
+        let is_told = self.told == Some(passage.file);
+        let is_aside = is_told && !passage.starts_document && passage.text.len() < identify::SAMPLE;
+        if !self.is_fixed && !is_aside {
+            match choice::of_text(self.stored, &passage.text, &self.model) {
+                Some(model) => (self.model, self.told) = (model, Some(passage.file)),
+                None if !is_told => self.model = choice::usual(self.stored),
+                None => {}
+            }
+        }
+        &self.model
     }
 }

@@ -29,9 +29,13 @@ impl Command {
         match self {
             Self::Job => print(JOB),
             Self::Drive(arguments) => {
-                ensure!(!arguments.examples, "--examples works only with `phrasewise train`");
-                let (run, progress) = (arguments.start()?, Progress::new(STAGES + 1));
-                for file in run.corpus.files() {
+                let progress = Progress::new(STAGES + 1);
+                let run = arguments.start(&progress)?;
+                ensure!(
+                    !run.options.examples,
+                    "--examples works only with `phrasewise train`; --forget drops it"
+                );
+                for (number, file) in run.corpus.files().iter().enumerate() {
                     let path = std::path::absolute(file)?;
                     let name =
                         path.to_str().filter(|name| path.is_file() && !name.contains(['\n', '\r']));
@@ -39,23 +43,24 @@ impl Command {
                         name.is_some(),
                         "Spark's tasks cannot read {file:?}; give files with plain names"
                     );
-                    print(format!("file\t{}\n", path.display()))?;
+                    print(format!("file\t{number}\t{}\n", path.display()))?;
                 }
-                let contents =
-                    train(&mut Cluster::new(stdin().lock(), stdout())?, &run.options, &progress)?;
+                let contents = train(
+                    &mut Cluster::new(stdin().lock(), stdout(), &run.options)?,
+                    &run.options,
+                    &progress,
+                )?;
                 arguments.publish(&run, contents, progress)
             }
             Self::Map { task, arguments } => {
-                let files: Vec<_> = stdin().lock().lines().collect::<Result<_, _>>()?;
+                let lines: Vec<_> = stdin().lock().lines().collect::<Result<_, _>>()?;
+                let files = lines.iter().filter_map(|line| line.split_once('\t'));
+                let files =
+                    files.filter_map(|(number, path)| Some((number.parse::<u64>().ok()?, path)));
+                let (numbers, files): (Vec<_>, Vec<_>) = itertools::sorted(files).unzip();
                 arguments.threads.apply()?;
                 let corpus = Corpus::open(&files, arguments.input.clone())?;
-                map(
-                    &task,
-                    &corpus,
-                    &arguments.language,
-                    arguments.budget(),
-                    BufWriter::new(stdout().lock()),
-                )
+                map(&task, &corpus, &numbers, arguments.budget(), BufWriter::new(stdout().lock()))
             }
             Self::Sum { task } => sum(&task, stdin().lock(), BufWriter::new(stdout().lock())),
         }

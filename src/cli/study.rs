@@ -49,7 +49,7 @@ impl Arguments {
             Corpus::open(&self.files, self.input.clone())?.passages()?,
             read_list(self.known.as_deref(), &self.input)?,
         );
-        let finder = &self.model.load()?.finder;
+        let finder = &self.model.load(&self.model.name(&passages)?)?.finder;
         let mut phrases = study(finder, &passages, &known, self.min_score);
         match phrases.len() {
             0 => super::note("the text has no phrases to learn"),

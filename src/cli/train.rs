@@ -4,18 +4,22 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
+use indicatif::HumanCount;
 
-use super::options::{KeepOption, StoreOption, ThreadsOption};
+use super::options::{PublishOptions, StoreOption, ThreadsOption};
 use crate::formats::dictionary::{read_evidence, read_lemmas};
 use crate::formats::{Corpus, ReadOptions};
 use crate::language::Language;
+use crate::language::identify::{self, Votes};
 use crate::learn::{Local, Options, Progress, STAGES, Sample, train};
-use crate::model::Contents;
+use crate::model::{Contents, USUAL_MAX_WORDS};
 use crate::ngram::{Budget, LONGEST};
 use crate::store::{Name, Store};
 
 /// What the stages hold for each n-gram. Unlike the corpus, it cannot go to temporary files.
 const BYTES_PER_NGRAM: u64 = 230;
+/// The language is told from this many bytes, and checked on the rest.
+const OPENING: usize = 2 << 20;
 
 #[derive(clap::Args)]
 #[group(id = "train")]
@@ -26,15 +30,15 @@ pub struct Arguments {
     /// [default: the language tag]
     #[arg(long)]
     name: Option<Name>,
-    /// A BCP 47 tag, such as en, fr or pt-BR
-    #[arg(long, default_value = "en", value_name = "TAG")]
-    pub language: Language,
+    /// A BCP 47 tag, such as en, fr or pt-BR [default: told from the corpus]
+    #[arg(long, value_name = "TAG")]
+    language: Option<Language>,
     /// How often an n-gram must occur [default: once in 10 million words, and at least 5]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     min_count: Option<u64>,
-    /// The most words in a unit
-    #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=LONGEST as i64))]
-    max_words: u8,
+    /// The most words in a unit [default: 10]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=LONGEST as i64))]
+    max_words: Option<u8>,
     /// A table of forms and lemmas, as JSON, CSV or TSV, to use in place of the language's own
     #[arg(long, value_name = "FILE")]
     lemmas: Option<PathBuf>,
@@ -46,7 +50,13 @@ pub struct Arguments {
     evidence: Option<PathBuf>,
     /// Store a sentence of the corpus with each phrase
     #[arg(long)]
-    pub examples: bool,
+    examples: bool,
+    /// Count a long passage every time that it recurs word for word
+    #[arg(long)]
+    keep_duplicates: bool,
+    /// Start from the default options, and not from those that the model was last trained with
+    #[arg(long)]
+    forget: bool,
     /// Past this, the trainer works through temporary files
     #[arg(long, default_value = "4G", value_name = "SIZE", value_parser = parse_memory)]
     memory: u64,
@@ -56,7 +66,7 @@ pub struct Arguments {
     #[command(flatten)]
     pub threads: ThreadsOption,
     #[command(flatten)]
-    keep: KeepOption,
+    publishing: PublishOptions,
     #[command(flatten)]
     store: StoreOption,
     #[command(flatten)]
@@ -74,7 +84,8 @@ fn parse_memory(text: &str) -> Result<u64> {
 pub struct Run {
     pub corpus: Corpus,
     pub options: Options,
-    evidence: Vec<(String, Option<crate::Category>)>,
+    /// The options that come from its last training.
+    remembered: Vec<&'static str>,
     name: Name,
     store: Store,
     started: Instant,
@@ -82,10 +93,10 @@ pub struct Run {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let (run, budget, progress) = (self.start()?, self.budget(), Progress::new(STAGES + 1));
-        let mut passes =
-            Local::new(&run.corpus, &self.language, budget.clone(), progress.bar.clone());
-        passes.sample = self.examples.then(Sample::default);
+        let (budget, progress) = (self.budget(), Progress::new(STAGES + 1));
+        let run = self.start(&progress)?;
+        let mut passes = Local::new(&run.corpus, budget.clone(), progress.bar.clone());
+        passes.sample = run.options.examples.then(Sample::default);
         let mut contents = train(&mut passes, &run.options, &progress)?;
         if let Some(sample) = passes.sample {
             sample.illustrate(&mut contents);
@@ -111,49 +122,126 @@ impl Arguments {
         Budget::new(self.memory, self.temp_dir.clone().unwrap_or_else(std::env::temp_dir))
     }
 
-    pub fn start(&self) -> Result<Run> {
+    pub fn start(&self, progress: &Progress) -> Result<Run> {
         let started = Instant::now();
         self.threads.apply()?;
-        let (corpus, store) = (Corpus::open(&self.corpus, self.input.clone())?, self.store.open()?);
+        let (mut corpus, store) =
+            (Corpus::open(&self.corpus, self.input.clone())?, self.store.open()?);
         store.check_writable()?;
-        let lemmas = self
-            .lemmas
-            .as_ref()
-            .map_or(Ok(Vec::new()), |path| read_lemmas(path, &self.language))?;
+        let (language, language_is_guess) = self.language(&mut corpus, &store, progress)?;
+        let name = self.name.clone().map_or_else(|| language.to_string().parse(), Ok)?;
+        if !self.publishing.replace {
+            store.check_successor(&name, &language, None)?;
+        }
+        let last = (!self.forget).then(|| store.predecessor(&name, &language)).flatten();
+        let last = last.map_or(Options::new(language.clone()), Options::of);
+        let remembered = [
+            ("--min-count", last.min_count.is_some() && self.min_count.is_none()),
+            ("--max-words", last.max_words != USUAL_MAX_WORDS && self.max_words.is_none()),
+            ("--lemmas", !last.lemmas.is_empty() && self.lemmas.is_none()),
+            ("--evidence", !last.evidence.is_empty() && self.evidence.is_none()),
+            ("--corpus-only", last.corpus_only && !self.corpus_only),
+            ("--keep-duplicates", last.keep_duplicates && !self.keep_duplicates),
+            ("--examples", last.examples && !self.examples),
+        ];
+        let remembered = remembered
+            .into_iter()
+            .filter_map(|(option, is_taken)| is_taken.then_some(option))
+            .collect();
         let options = Options {
-            language: self.language.clone(),
-            min_count: self.min_count,
-            max_words: self.max_words.into(),
-            lemmas,
-            corpus_only: self.corpus_only,
+            min_count: self.min_count.or(last.min_count),
+            max_words: self.max_words.map_or(last.max_words, usize::from),
+            lemmas: self
+                .lemmas
+                .as_ref()
+                .map_or(Ok(last.lemmas), |path| read_lemmas(path, &language))?,
+            evidence: self.evidence.as_deref().map_or(Ok(last.evidence), read_evidence)?,
+            corpus_only: self.corpus_only || last.corpus_only,
+            keep_duplicates: self.keep_duplicates || last.keep_duplicates,
+            examples: self.examples || last.examples,
+            language,
+            language_is_guess,
         };
-        let name = self.name.clone().map_or_else(|| self.language.to_string().parse(), Ok)?;
-        let evidence = self.evidence.as_deref().map_or(Ok(Vec::new()), read_evidence)?;
-        Ok(Run { corpus, options, evidence, name, store, started })
+        Ok(Run { corpus, options, remembered, name, store, started })
+    }
+
+    /// The language, and whether it is a guess. A model keeps its own, or that of its name, unless the corpus is clearly in another.
+    fn language(
+        &self,
+        corpus: &mut Corpus,
+        store: &Store,
+        progress: &Progress,
+    ) -> Result<(Language, bool)> {
+        if let Some(language) = &self.language {
+            return Ok((language.clone(), false));
+        }
+        let opening = corpus.opening(OPENING, &progress.bar)?;
+        ensure!(opening.contains(char::is_alphanumeric), "the corpus is empty: it has no words");
+        let manifest = self.name.as_ref().and_then(|name| store.current_manifest(name));
+        let named = self.name.as_ref().map(Name::to_string).filter(|name| identify::is_known(name));
+        let last = manifest
+            .map(|manifest| manifest.model.language)
+            .or(named)
+            .map(|tag| tag.parse::<Language>())
+            .transpose()?;
+        match (Votes::of_text(&opening).winner(), last) {
+            (Ok(code), Some(last)) if code == last.code() || !identify::is_known(last.code()) => {
+                Ok((last, false))
+            }
+            (Err(_), Some(last)) => Ok((last, false)),
+            (code, _) => Ok((code?.parse()?, true)),
+        }
     }
 
     pub fn publish(&self, run: &Run, mut contents: Contents, progress: Progress) -> Result<()> {
-        let Run { name, store, corpus, .. } = run;
+        let Run { name, store, .. } = run;
         progress.begin("Publishing");
-        crate::learn::phrases::weigh_evidence(&run.options.reading(), &mut contents, &run.evidence);
         let writer = store.writer()?;
         store.inherit(name, &mut contents);
-        super::options::note_lost_dictionaries(store, name, &contents);
-        let version = writer.publish(name, &contents, self.keep.keep)?;
+        let version = self.publishing.publish(writer, store, name, &contents)?;
         progress.finish();
-        let (facts, count) = (contents.facts(), |count: usize| indicatif::HumanCount(count as u64));
-        let skipped = if corpus.skipped > 0 {
-            format!(", and {} of other kinds skipped", corpus.skipped)
-        } else {
-            String::new()
-        };
+        let report = run.report(&contents, &version);
+        // The program ends now, and freeing it piece by piece would only cost time.
+        std::mem::forget(contents);
+        super::print(report)
+    }
+}
+
+impl Run {
+    fn report(&self, contents: &Contents, version: &str) -> String {
+        let (Self { name, corpus, options, .. }, facts) = (self, contents.facts());
+        let count = |count: usize| HumanCount(count as u64);
+        let when = |holds: bool, text: String| if holds { text } else { String::new() };
+        let repeated = contents.settings.repeated_words;
         let lines = [
             format!(
                 "Trained {name}, version {version}, in {:.1} s",
-                run.started.elapsed().as_secs_f64()
+                self.started.elapsed().as_secs_f64()
             ),
-            format!("  files    {} read{skipped}", count(corpus.files().len())),
-            format!("  words    {}", indicatif::HumanCount(facts.words)),
+            format!(
+                "  language {}{}",
+                options.language,
+                when(options.language_is_guess, ", told from the corpus".into())
+            ),
+            format!(
+                "  files    {} read{}",
+                count(corpus.files().len()),
+                when(
+                    corpus.skipped > 0,
+                    format!(", and {} of other kinds skipped", corpus.skipped)
+                )
+            ),
+            format!(
+                "  words    {}{}",
+                HumanCount(facts.words),
+                when(
+                    repeated > 0,
+                    format!(
+                        ", and {} left out as duplicates of earlier passages",
+                        HumanCount(repeated)
+                    )
+                )
+            ),
             format!(
                 "  n-grams  {} that occur {} times or more",
                 count(facts.ngrams),
@@ -164,10 +252,12 @@ impl Arguments {
                 count(facts.units),
                 count(facts.phrases)
             ),
-            format!("  model    {}\n", store.folder(name).display()),
+            when(
+                !self.remembered.is_empty(),
+                format!("  options  {}, as last time", self.remembered.join(", ")),
+            ),
+            format!("  model    {}", self.store.folder(name).display()),
         ];
-        // The program ends now, and freeing it piece by piece would only cost time.
-        std::mem::forget(contents);
-        super::print(lines.join("\n"))
+        lines.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
     }
 }

@@ -11,11 +11,12 @@ use super::citation::{Cited, Citer, Hints};
 use super::index::Index;
 use super::listings::{Listing, Origin};
 use super::pattern::Pattern;
-use crate::language::Language;
 use crate::language::phrasebook::Category;
+use crate::language::{Class, Language};
 use crate::model::{
     Contents, DEFAULT_MIN_SCORE, Entry, EntryId, Habits, Logit, PhraseKind, id, sigmoid,
 };
+use crate::text::is_known;
 
 /// What a corpus's phrase loses in log odds because the language's phrasebook passed it over.
 const PASSED_OVER: f32 = 1.25;
@@ -68,23 +69,50 @@ impl Lexicon {
             .chain(rows)
             .collect();
         let cited = cite_all(language, &rows, |citer, &(phrase, origin)| match origin {
-            Origin::Phrasebook(row) => {
-                (PhraseKind::Phrase, citer.cite(phrase, Hints::of(row.category)))
-            }
-            Origin::Dictionary { .. } => citer.cite_row(phrase),
+            Origin::Phrasebook(row) => (None, citer.cite(phrase, Hints::of(row.category))),
+            Origin::Dictionary { .. } if citer.is_name(phrase) => (
+                Some(citer.cite(phrase, Hints::of(Category::Name))),
+                citer.cite(&phrase.to_lowercase(), Hints::default()),
+            ),
+            Origin::Dictionary { .. } => (None, citer.cite(phrase, Hints::default())),
         });
-        let (mut patterns, mut aliases) = (Vec::new(), Vec::new());
-        for ((phrase, origin), (kind, cited)) in rows.into_iter().zip(cited) {
+        let mut capitalised = vec![0; contents.dictionaries.len()];
+        for (&(_, origin), (as_name, _)) in rows.iter().zip(&cited) {
+            if let (Origin::Dictionary { number, .. }, Some(_)) = (origin, as_name) {
+                capitalised[number] += 1;
+            }
+        }
+        let in_title_case = |origin| matches!(origin, Origin::Dictionary { number, .. } if capitalised[number] * 2 > contents.dictionaries[number].entries.len());
+        let (mut patterns, mut aliases, mut titles) = (Vec::new(), Vec::new(), Vec::new());
+        for ((phrase, origin), (as_name, as_phrase)) in rows.into_iter().zip(cited) {
+            let (kind, phrase, cited, title) = match (as_name, as_phrase) {
+                (None, cited) => (PhraseKind::Phrase, phrase.into(), cited, None),
+                (Some(Ok(name)), Ok(cited))
+                    if lexicon.is_title(
+                        language,
+                        contents,
+                        &name,
+                        &cited,
+                        in_title_case(origin),
+                    ) =>
+                {
+                    (PhraseKind::Phrase, phrase.to_lowercase(), Ok(cited), Some(name.spelling))
+                }
+                (Some(name), _) => (PhraseKind::Name, phrase.into(), name, None),
+            };
             let Ok(Cited { spelling, patterns: own, other_spellings }) = cited else { continue };
             let entry = lexicon.list(
                 contents,
-                Entry { spelling, phrase: phrase.into(), kind, ..Entry::default() },
+                Entry { spelling, phrase, kind, ..Entry::default() },
                 Listing { origin, takes_object: own.iter().any(|pattern| pattern.takes_object) },
             );
             patterns.extend(own.into_iter().map(|pattern| (pattern, entry, origin)));
+            titles.extend(title.map(|title| (title, entry)));
             aliases.extend(other_spellings.into_iter().map(|spelling| (spelling, entry)));
         }
         aliases.into_iter().for_each(|(spelling, entry)| lexicon.alias(spelling, entry));
+        titles.retain(|(title, _)| lexicon.find(title).is_none());
+        lexicon.others.extend(titles);
         let mut patterns = lexicon.without_repeats(patterns);
         patterns.extend(lexicon.learned_patterns(language, true));
         Self { strong: Index::new(language.rules, patterns), ..lexicon }
@@ -105,6 +133,28 @@ impl Lexicon {
         }
     }
 
+    /// Whether a row with capitals is a phrase written as a title, as "Give Up" is, and no name.
+    fn is_title(
+        &self,
+        language: &Language,
+        contents: &Contents,
+        name: &Cited,
+        phrase: &Cited,
+        in_title_case: bool,
+    ) -> bool {
+        let is_small = |word: &String| match contents.vocabulary.id(word) {
+            id if is_known(id) => contents.capital_share(id) < 0.8,
+            _ => !matches!(language.analyse(word).pieces()[0].class(), Class::Name | Class::Other),
+        };
+        let is_in_phrasebook = self
+            .find(&phrase.spelling)
+            .is_some_and(|id| self.category_and_level(id, None).1.is_some());
+        let is_known_name = self.find(&name.spelling).is_some_and(|id| self[id].count > 0);
+        let words = || language.words(&name.spelling);
+        in_title_case && is_in_phrasebook
+            || !is_known_name && (is_in_phrasebook || in_title_case && words().iter().all(is_small))
+    }
+
     /// Adds a row to the entry that has its spelling, which is `new` if there is none.
     fn list(&mut self, contents: &Contents, mut new: Entry, listing: Listing) -> EntryId {
         let language = &contents.settings.language;
@@ -112,8 +162,9 @@ impl Lexicon {
             new.phrase = headword(language, &new.phrase);
         }
         // Where every noun has a capital, only the corpus can tell that a row is a name.
-        let is_unsure =
-            language.rules.capitalises_nouns && matches!(listing.origin, Origin::Dictionary { .. });
+        let is_unsure = language.rules.capitalises_nouns
+            && matches!(listing.origin, Origin::Dictionary { .. })
+            && !language.capitals_mark_nouns(&language.words(&new.phrase));
         let name = || self.find(&id::spell_name(language, &new.phrase)).filter(|_| is_unsure);
         let id = self.find(&new.spelling).or_else(name).unwrap_or_else(|| {
             let count = contents.count(&language.words(&new.phrase));

@@ -14,7 +14,7 @@ pub(super) struct Documents<'a> {
     sink: &'a mut dyn FnMut(Passage) -> Result<()>,
     tokenized: bool,
     name: Arc<str>,
-    starts_file: bool,
+
     is_new: bool,
     boilerplate: Boilerplate,
     pub chapter: Option<String>,
@@ -27,15 +27,7 @@ impl<'a> Documents<'a> {
         sink: &'a mut dyn FnMut(Passage) -> Result<()>,
     ) -> Self {
         let boilerplate = Boilerplate::default();
-        Self {
-            sink,
-            tokenized,
-            name: name.into(),
-            starts_file: true,
-            is_new: true,
-            boilerplate,
-            chapter: None,
-        }
+        Self { sink, tokenized, name: name.into(), is_new: true, boilerplate, chapter: None }
     }
 
     pub fn start(&mut self, name: &str) -> Result<()> {
@@ -69,7 +61,7 @@ impl<'a> Documents<'a> {
         }
         let (document, chapter) = (self.name.clone(), self.chapter.take());
         let starts_document = std::mem::take(&mut self.is_new);
-        let starts_file = std::mem::take(&mut self.starts_file);
-        (self.sink)(Passage { text, layout, document, starts_file, starts_document, chapter })
+
+        (self.sink)(Passage { text, layout, document, file: 0, starts_document, chapter })
     }
 }

@@ -37,7 +37,7 @@ pub fn read(bytes: Vec<u8>, limit: u64, out: &mut Documents) -> Result<()> {
             if let Some(title) = titles.get(file.id()) {
                 out.chapter = Some(title.split_whitespace().collect::<Vec<_>>().join(" "));
             }
-            out.text(html::extract(&markup).0.as_bytes())?;
+            out.text(html::text(&markup).as_bytes())?;
         }
     }
     ensure!(expanded > 0, "{DAMAGED}: its reading order has no page of text");

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
+use serde_json::value::RawValue;
 use struson::reader::{JsonReader, JsonStreamReader, ReaderSettings};
 
 use super::decode::to_text;
@@ -77,12 +77,12 @@ impl<'de> Visitor<'de> for Field<'_> {
             if name == self.0 {
                 text = Some(object.next_value::<Option<JsonText>>()?.unwrap_or_default().0);
             } else if name == "id" {
-                let value: Value = object.next_value()?;
-                id = Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+                let json = object.next_value::<&RawValue>()?.get();
+                id = Some(serde_json::from_str(json).unwrap_or_else(|_| json.to_owned()));
             } else {
                 object.next_value::<IgnoredAny>()?;
             }
-            names.push(name);
+            names.extend((names.len() < 20).then_some(name));
         }
         Ok(text.map(|text| Record { id, text }).ok_or(names))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::conllu::Sentence;
-use crate::language::Language;
+use crate::language::{Language, identify};
 use crate::text::Token;
 
 /// Some whole paragraphs, lines or annotated sentences of one document.
@@ -13,7 +13,8 @@ pub struct Passage {
     pub layout: Layout,
     /// The file's name, or the record's `id`.
     pub document: Arc<str>,
-    pub starts_file: bool,
+    /// The number of its file in the corpus.
+    pub file: usize,
     pub starts_document: bool,
     /// The title of the chapter that starts here, which may be empty.
     pub chapter: Option<String>,
@@ -34,10 +35,15 @@ impl Passage {
             text: text.into(),
             layout,
             document: "".into(),
-            starts_file: true,
+            file: 0,
             starts_document: true,
             chapter: None,
         }
+    }
+
+    /// Some of the text from across all the passages, to tell their language by.
+    pub fn sample(passages: &[Self]) -> String {
+        identify::sample_all(passages.iter().map(|passage| &*passage.text))
     }
 
     /// Replaces `tokens` with the passage's.

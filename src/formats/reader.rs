@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use super::decode::{TooLarge, decompress, to_text, transcode};
 use super::documents::Documents;
 use super::plain::{Cut, pieces};
-use super::{Format, Layout, Passage, conllu, epub, jsonl, subtitles};
+use super::{Format, Layout, Passage, conllu, epub, jsonl, markdown, subtitles};
 use crate::text::html;
 
 /// The most that a format which must be read whole may hold, once decompressed.
@@ -83,8 +83,8 @@ fn read_into(
             let source = to_text(&bytes, 1)?;
             let text = match marked_up {
                 Format::Subtitles => subtitles::text(source)?,
-                Format::Markdown => html::extract(&markdown_to_html(source)).0,
-                _ => html::extract(source).0,
+                Format::Markdown => markdown::text(source)?,
+                _ => html::text(source),
             };
             out.text(text.as_bytes())
         }
@@ -96,26 +96,4 @@ fn whole(input: impl Read, limit: u64) -> Result<Vec<u8>> {
     input.take(limit + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= limit, TooLarge(limit));
     Ok(bytes)
-}
-
-/// Leaves out front matter, code blocks and images, which are not running text.
-fn markdown_to_html(markdown: &str) -> String {
-    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-    let extensions = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let mut in_code = false;
-    let events = Parser::new_ext(markdown, extensions).filter(|event| {
-        match event {
-            Event::Start(Tag::CodeBlock(_)) => in_code = true,
-            Event::End(TagEnd::CodeBlock) => in_code = false,
-            _ => {}
-        }
-        !(in_code && matches!(event, Event::Text(_)))
-    });
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
-    html
 }

@@ -23,10 +23,19 @@ impl Row {
 
 /// A title and notes above the header take no more rows than this.
 const HEADER_WITHIN: usize = 10;
+/// Far more than any dictionary or table of forms has.
+pub const MOST_ROWS: usize = 10_000_000;
+/// On average.
+const CELLS_PER_ROW: usize = 16;
 
 impl Sheet {
     /// The header holds one of `names`, of which the first is never taken for an item.
     pub fn parse(text: &str, names: &[&str]) -> Result<Self> {
+        Self::within(text, names, MOST_ROWS)
+    }
+
+    /// Refuses more than `most` rows, before it has spent memory on the rest.
+    pub fn within(text: &str, names: &[&str], most: usize) -> Result<Self> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let is_name = |cell: &str| {
             let cell = normal(cell);
@@ -49,7 +58,7 @@ impl Sheet {
         let separator = usual.min_by_key(|&separator| {
             (separator != b'\t', places(separator).sum::<usize>() / places(separator).count())
         });
-        let mut rows = split(&text, separator.unwrap_or(b'\t'))?;
+        let mut rows = split(&text, separator.unwrap_or(b'\t'), most)?;
         let is_header = |at: usize| {
             let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
             let named = rows[at].cells.iter().filter(|cell| is_name(cell)).count();
@@ -98,7 +107,13 @@ fn normal(name: &str) -> String {
     name.trim().trim_matches('"').trim().to_lowercase().trim_end_matches('s').into()
 }
 
-fn split(text: &str, separator: u8) -> Result<Vec<Row>> {
+fn split(text: &str, separator: u8, most: usize) -> Result<Vec<Row>> {
+    let (cells, most_cells) =
+        (memchr::memchr_iter(separator, text.as_bytes()).count(), most.max(1000) * CELLS_PER_ROW);
+    ensure!(
+        cells <= most_cells,
+        "it has {cells} cells, and the limit is {most_cells}; leave out the columns that are not needed"
+    );
     let pattern = |pattern: &str| {
         Regex::new(&pattern.replace('S', &regex::escape(&char::from(separator).to_string())))
             .expect("the pattern is valid")
@@ -125,6 +140,10 @@ fn split(text: &str, separator: u8) -> Result<Vec<Row>> {
         if cells.iter().any(|cell| !cell.is_empty()) {
             rows.push(Row { line, cells });
         }
+        ensure!(
+            rows.len() <= most + HEADER_WITHIN,
+            "it has more rows than the limit of {most}; split it"
+        );
     }
     Ok(rows)
 }

@@ -6,6 +6,8 @@ mod atoms;
 mod class;
 mod edges;
 mod folders;
+#[cfg(feature = "train")]
+pub mod identify;
 pub mod inflection;
 pub mod phrasebook;
 mod readings;

@@ -131,6 +131,16 @@ impl Language {
         word
     }
 
+    /// Whether these folded words would have capitals at their edges without being a name, as "Hals über Kopf" has.
+    pub fn capitals_mark_nouns(&self, words: &[impl AsRef<str>]) -> bool {
+        let is_noun = |word: &_| {
+            self.analyse(AsRef::as_ref(word)).whole.reading(|class| class == Class::Noun).is_some()
+        };
+        let is_name = |word: &_| self.analyse(AsRef::as_ref(word)).whole.class() == Class::Name;
+        self.rules.capitalises_nouns
+            && matches!(words, [first, .., last] if is_noun(first) && is_noun(last) && !is_name(last))
+    }
+
     pub fn respell<'a>(&self, folded: &'a str) -> Cow<'a, str> {
         self.rules.spelling.variants.apply(folded)
     }

@@ -1,52 +1,47 @@
 //! The passes, on this machine's cores.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::reading::{Words, read};
+use super::reading::{Read, Words, read};
 use super::shards::{Shard, rewrite, visit};
-use super::{Passes, Sample};
+use super::{Options, Passes, Sample};
 use crate::find::Search;
 use crate::formats::Corpus;
-use crate::language::Language;
+use crate::language::identify::{self, Votes};
 use crate::learn::phrases::{StemId, Usage, emit_brackets};
 use crate::ngram::{Bits, Budget, Counts, Frames, Lattice, Sink, Table, Tally, blocks};
 use crate::text::{CAPITAL, Vocabulary, WordId};
 
+/// A language that was guessed from the corpus's opening is checked on samples this far apart.
+const BYTES_PER_VOTE: u64 = 64 << 10;
+const FEWEST_VOTES: usize = 24;
+
 pub struct Local<'a> {
     corpus: &'a Corpus,
-    language: &'a Language,
     budget: Arc<Budget>,
     bar: ProgressBar,
     /// Gathers example sentences, if they are wanted.
     pub sample: Option<Sample>,
-    words: Words,
-    shards: Vec<Shard>,
+    pub(super) read: Read,
     /// What is left of the text as n-grams of `frontier_length` words, once that is above 1.
     frontier: Vec<Shard>,
     frontier_length: usize,
 }
 
 impl<'a> Local<'a> {
-    pub fn new(
-        corpus: &'a Corpus,
-        language: &'a Language,
-        budget: Arc<Budget>,
-        bar: ProgressBar,
-    ) -> Self {
-        let (words, shards, frontier) = Default::default();
+    pub fn new(corpus: &'a Corpus, budget: Arc<Budget>, bar: ProgressBar) -> Self {
         Self {
             corpus,
-            language,
             budget,
             bar,
             sample: None,
-            words,
-            shards,
-            frontier,
+            read: Read::default(),
+            frontier: Vec::new(),
             frontier_length: 1,
         }
     }
@@ -59,7 +54,7 @@ impl<'a> Local<'a> {
         emit: impl Fn(&[WordId], &mut Sink) + Sync,
     ) -> Result<Counts> {
         let tally = Tally::new(&self.budget);
-        let work = |sink: &mut Sink, words: &[WordId]| {
+        let work = |sink: &mut Sink, _, words: &[WordId]| {
             emit(&without_capitals(words), sink);
             tally.check()
         };
@@ -74,12 +69,12 @@ impl<'a> Local<'a> {
         count: impl Fn(&mut S, &[WordId], &mut [u64]) + Sync,
     ) -> Result<Vec<u64>> {
         let threads = (self.budget.total / 4 / (8 * size as u64)).max(1) as usize;
-        let work = |(scratch, counts): &mut (S, Vec<u64>), words: &[WordId]| {
+        let work = |(scratch, counts): &mut (S, Vec<u64>), _, words: &[WordId]| {
             count(scratch, words, counts);
             Ok(())
         };
         let copies =
-            visit(&self.shards, threads, &self.bar, || (S::default(), vec![0; size]), work)?;
+            visit(&self.read.shards, threads, &self.bar, || (S::default(), vec![0; size]), work)?;
         let sum = copies.into_iter().map(|(_, counts)| counts).reduce(|mut sum, counts| {
             sum.par_iter_mut()
                 .zip(counts)
@@ -96,33 +91,56 @@ fn without_capitals(words: &[WordId]) -> Vec<WordId> {
 }
 
 impl Passes for Local<'_> {
-    fn words(&mut self, _: u64) -> Result<&Words> {
+    fn words(&mut self, options: &Options) -> Result<&Words> {
+        let (language, votes) = (&options.language, Mutex::new(Votes::default()));
         let observe = |text: &str, tokens: &[_]| {
-            self.sample.iter().for_each(|sample| sample.offer(text, tokens))
+            self.sample.iter().for_each(|sample| sample.offer(text, tokens));
+            let start = &text.as_bytes()[..text.len().min(identify::SAMPLE)];
+            if options.language_is_guess && xxh3_64(start) % BYTES_PER_VOTE < text.len() as u64 {
+                let vote = identify::language(
+                    &identify::sample(text),
+                    language.code(),
+                    std::iter::empty(),
+                );
+                votes.lock().expect("no holder panics").0.push(vote);
+            }
         };
-        (self.words, self.shards) =
-            read(self.corpus, self.language, &self.budget, &self.bar, observe)?;
-        Ok(&self.words)
+        self.read = read(self.corpus, language, &self.budget, &self.bar, observe)?;
+        let votes = votes.into_inner().expect("no holder panics");
+        if votes.0.len() >= FEWEST_VOTES {
+            let winner = votes.winner()?;
+            ensure!(
+                winner == language.code(),
+                "the corpus opens in {language}, but most of it is in {winner}; name its language with --language"
+            );
+        }
+        if !options.keep_duplicates {
+            self.read.leave_out(&self.budget, |windows| windows.mark_copies(&self.budget))?;
+        }
+        Ok(&self.read.words)
     }
 
     fn keep(&mut self, vocabulary: &Vocabulary) -> Result<()> {
-        let shards = std::mem::take(&mut self.shards);
-        self.shards = std::mem::take(&mut self.words).renumber(shards, vocabulary, &self.budget)?;
+        let Read { words, shards, .. } = std::mem::take(&mut self.read);
+        self.read.shards = words.renumber(shards, vocabulary, &self.budget)?;
         Ok(())
     }
 
     fn ngrams(&mut self, table: &Table, threshold: u64) -> Result<Counts> {
+        if table.depth() == 1 {
+            (self.frontier, self.frontier_length) = (Vec::new(), 1);
+        }
         for length in self.frontier_length + 1..=table.depth() {
             table.map(length);
             let lengthen = |nodes: &[WordId]| table.lengthen(&without_capitals(nodes), length);
             self.frontier = match length {
-                2 => rewrite(self.shards.iter().collect(), &self.budget, lengthen)?,
+                2 => rewrite(self.read.shards.iter().collect(), &self.budget, lengthen)?,
                 _ => rewrite(std::mem::take(&mut self.frontier), &self.budget, lengthen)?,
             };
             self.frontier_length = length;
         }
         self.tally(
-            if table.depth() == 1 { &self.shards } else { &self.frontier },
+            if table.depth() == 1 { &self.read.shards } else { &self.frontier },
             threshold,
             Table::emit_pairs,
         )
@@ -156,10 +174,10 @@ impl Passes for Local<'_> {
     }
 
     fn brackets(&mut self, stem_of: &[StemId], threshold: u64) -> Result<Counts> {
-        self.tally(&self.shards, threshold, |words, sink| emit_brackets(words, stem_of, sink))
+        self.tally(&self.read.shards, threshold, |words, sink| emit_brackets(words, stem_of, sink))
     }
 
     fn finish(&mut self) -> usize {
-        std::mem::take(&mut self.shards).len()
+        std::mem::take(&mut self.read.shards).len()
     }
 }

@@ -7,6 +7,7 @@ mod local;
 pub mod phrases;
 mod progress;
 mod reading;
+mod repeats;
 mod shards;
 #[cfg(feature = "program")]
 pub mod spark;
@@ -17,37 +18,81 @@ use anyhow::{Result, ensure};
 pub use examples::Sample;
 pub use local::Local;
 pub use progress::Progress;
-pub use reading::{Words, read};
+pub use reading::{Read, Words, read};
 pub use trainer::{Trained, Trainer};
 
 use crate::language::Language;
-use crate::model::{Contents, NO_CHUNK, Settings};
+use crate::language::phrasebook::Category;
+use crate::model::{Contents, NO_CHUNK, Settings, USUAL_MAX_WORDS, usual_min_count};
 use crate::ngram::{Bits, Counts, Frames, Predictability, Table};
 use crate::text::Vocabulary;
 use chunks::Chunks;
 use decomposition::{Decomposition, Entry};
 use phrases::ranker::Ranker;
-use phrases::{Learner, Statistics, StemId, Stems, Usage};
+use phrases::{Lacks, Learner, Statistics, StemId, Stems, Usage};
 
-/// The threshold is once in this many words, and at least `LOWEST_THRESHOLD`.
-const WORDS_PER_COUNT: u64 = 10_000_000;
-const LOWEST_THRESHOLD: u64 = 5;
+/// Real text has far fewer n-grams at the usual threshold than one for this many words. Copies can have
+/// more than words, so past this, and past `FEW_NGRAMS`, the threshold is raised.
+const WORDS_PER_NGRAM: u64 = 5;
+const FEW_NGRAMS: u64 = 500_000;
 /// How many stages `train` begins.
 pub const STAGES: usize = 6;
 
 /// All that a model depends on besides its corpus.
+#[derive(Clone)]
 pub struct Options {
     pub language: Language,
+    /// Whether the language was told from the corpus's opening, so that the rest must bear it out.
+    pub language_is_guess: bool,
     pub min_count: Option<u64>,
     pub max_words: usize,
     /// Folded forms with their lemmas.
     pub lemmas: Vec<(String, String)>,
+    pub evidence: Vec<(String, Option<Category>)>,
     pub corpus_only: bool,
+    pub keep_duplicates: bool,
+    pub examples: bool,
 }
 
 impl Options {
     pub fn new(language: Language) -> Self {
-        Self { language, min_count: None, max_words: 10, lemmas: Vec::new(), corpus_only: false }
+        let (
+            language_is_guess,
+            min_count,
+            lemmas,
+            evidence,
+            corpus_only,
+            keep_duplicates,
+            examples,
+        ) = Default::default();
+        Self {
+            language,
+            language_is_guess,
+            min_count,
+            max_words: USUAL_MAX_WORDS,
+            lemmas,
+            evidence,
+            corpus_only,
+            keep_duplicates,
+            examples,
+        }
+    }
+
+    /// Those that a model was trained with.
+    pub fn of(Contents { settings, lemmas, evidence, .. }: Contents) -> Self {
+        let Settings { language, max_words, corpus_only, keep_duplicates, examples, .. } = settings;
+        let min_count = settings.has_own_min_count.then_some(settings.min_count);
+        Self {
+            language,
+            language_is_guess: false,
+            min_count,
+            max_words,
+            lemmas,
+            evidence,
+            corpus_only,
+            keep_duplicates,
+            examples,
+        }
     }
 
     /// The language, with the user's lemmas.
@@ -59,8 +104,8 @@ impl Options {
 /// The passes over a corpus. Each is a map over its shards and a sum by key, so one machine or
 /// many can run them.
 pub trait Passes {
-    /// The words' counts. Words rarer than `threshold` may be counted as one.
-    fn words(&mut self, threshold: u64) -> Result<&Words>;
+    /// The words' counts. Words too rare for any threshold may be counted as one.
+    fn words(&mut self, options: &Options) -> Result<&Words>;
     /// Fixes the ids that the other passes use.
     fn keep(&mut self, vocabulary: &Vocabulary) -> Result<()>;
     /// The n-grams one word longer than the table's longest.
@@ -78,7 +123,9 @@ pub trait Passes {
 pub fn train(passes: &mut dyn Passes, options: &Options, progress: &Progress) -> Result<Contents> {
     let survey = Survey::take(passes, options, progress)?;
     progress.begin("Ranking phrases");
-    Ok(survey.contents(options, Ranker::shipped()))
+    let mut contents = survey.contents(options, Ranker::shipped());
+    phrases::weigh_evidence(&options.reading(), &mut contents, &options.evidence);
+    Ok(contents)
 }
 
 /// The first two stages: the words and n-grams at the threshold, and that threshold.
@@ -86,26 +133,34 @@ pub fn count(
     passes: &mut dyn Passes,
     options: &Options,
     progress: &Progress,
-) -> Result<(Vocabulary, Table, u64)> {
+) -> Result<(Words, Table, u64)> {
     progress.begin("Reading");
-    let words = passes.words(options.min_count.unwrap_or(LOWEST_THRESHOLD))?;
+    let words = passes.words(options)?;
     let total = words.total();
     ensure!(total > 0, "the corpus is empty: it has no words");
-    let threshold = options.min_count.unwrap_or((total / WORDS_PER_COUNT).max(LOWEST_THRESHOLD));
-    let Words { vocabulary, counts } = words.select(threshold);
-    passes.keep(&vocabulary)?;
+    let mut threshold = options.min_count.unwrap_or(usual_min_count(total));
+    let words = words.select(threshold);
+    passes.keep(&words.vocabulary)?;
 
     progress.begin("Counting n-grams");
-    let mut table = Table::of_words(counts, total);
+    let most = (total / WORDS_PER_NGRAM).max(FEW_NGRAMS) as usize;
+    let mut table = Table::of_words(words.counts.clone(), total);
     while table.depth() < options.max_words {
-        let ngrams = passes.ngrams(&table, threshold)?;
+        let mut ngrams = passes.ngrams(&table, threshold)?;
         if ngrams.is_empty() {
             break;
+        } else if options.min_count.is_none()
+            && table.size() - words.counts.len() + ngrams.len() > most
+        {
+            let middle = ngrams.len() / 2;
+            threshold = ngrams.select_nth_unstable_by_key(middle, |&(_, count)| count).1.1 + 1;
+            table = Table::of_words(words.counts.clone(), total);
+        } else {
+            table.extend(&ngrams);
         }
-        table.extend(&ngrams);
     }
 
-    Ok((vocabulary, table, threshold))
+    Ok((words, table, threshold))
 }
 
 /// What the passes and the two decompositions found.
@@ -114,6 +169,8 @@ pub struct Survey {
     pub vocabulary: Vocabulary,
     table: Table,
     threshold: u64,
+    repeated: u64,
+    lacks: Lacks,
     shards: usize,
     frames: Vec<u64>,
     gains: Vec<Bits>,
@@ -127,7 +184,8 @@ pub struct Survey {
 
 impl Survey {
     pub fn take(passes: &mut dyn Passes, options: &Options, progress: &Progress) -> Result<Self> {
-        let (vocabulary, mut table, threshold) = count(passes, options, progress)?;
+        let (Words { vocabulary, repeated, marks, .. }, mut table, threshold) =
+            count(passes, options, progress)?;
 
         progress.begin("Counting skip-grams");
         let (frames, stems) =
@@ -160,14 +218,24 @@ impl Survey {
         );
         ensure!(
             table.multiword().any(|node| paper.splits[node as usize] == 0),
-            "the corpus is too small: no unit occurs {threshold} times in its {} words; add text, or lower --min-count",
-            table.total
+            "the corpus is too small: no unit occurs {threshold} times in its {} words; add text, or lower --min-count{}",
+            table.total,
+            if repeated > 0 {
+                format!(
+                    ". {repeated} more words repeat earlier passages; --keep-duplicates counts those"
+                )
+            } else {
+                String::new()
+            }
         );
-        let (gains, usage) = (predictability.gains, Usage(usage));
+        let (gains, mut usage) = (predictability.gains, Usage(usage));
+        let lacks = usage.discard_noise(&table, marks);
         Ok(Self {
             vocabulary,
             table,
             threshold,
+            repeated,
+            lacks,
             shards,
             frames,
             gains,
@@ -193,6 +261,7 @@ impl Survey {
             frames,
             gains,
             usage,
+            lacks: self.lacks,
             segments,
             brackets,
         };
@@ -213,7 +282,12 @@ impl Survey {
                 min_count: self.threshold,
                 max_words: *max_words,
                 corpus_only: *corpus_only,
+                has_own_min_count: options.min_count.is_some(),
+                keep_duplicates: options.keep_duplicates,
+                examples: options.examples,
+                repeated_words: self.repeated,
             },
+            evidence: options.evidence.clone(),
             lemmas: options.lemmas.clone(),
             vocabulary: self.vocabulary,
             table: self.table,

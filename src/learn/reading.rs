@@ -18,6 +18,19 @@ pub struct Words {
     pub vocabulary: Vocabulary,
     /// Numbers and addresses are counted under `RARE`.
     pub counts: Vec<u64>,
+    /// How many more were left out as copies.
+    pub repeated: u64,
+    /// The number of punctuation marks.
+    pub marks: u64,
+}
+
+/// A corpus that has been read.
+#[derive(Default)]
+pub struct Read {
+    pub words: Words,
+    pub shards: Vec<Shard>,
+    /// Where each shard started, before any copies were left out.
+    pub places: Vec<u64>,
 }
 
 /// Numbers the words as they come. `observe` sees each passage's tokens, on any thread.
@@ -27,7 +40,8 @@ pub fn read(
     budget: &Arc<Budget>,
     progress: &ProgressBar,
     observe: impl Fn(&str, &[Token]) + Sync,
-) -> Result<(Words, Vec<Shard>)> {
+) -> Result<Read> {
+    let mut marks = 0;
     let (mut vocabulary, mut counts, mut cutter) =
         (Vocabulary::default(), Vec::new(), Cutter::new(budget));
     progress.set_length(corpus.bytes);
@@ -36,10 +50,14 @@ pub fn read(
         let number = |tokens: &mut Vec<Token>, passage: &Passage| {
             passage.tokenize(language, tokens);
             observe(&passage.text, tokens);
-            number(&passage.text, tokens, &vocabulary)
+            (
+                number(&passage.text, tokens, &vocabulary),
+                tokens.iter().filter(|token| token.kind == Kind::Punctuation).count(),
+            )
         };
         let numbered: Vec<_> = passages.par_iter().map_init(Vec::new, number).collect();
-        for (passage, (mut words, new)) in passages.iter().zip(numbered) {
+        for (passage, ((mut words, new), own_marks)) in passages.iter().zip(numbered) {
+            marks += own_marks as u64;
             for (at, token) in new {
                 let id = match vocabulary.id_of(&token) {
                     RARE => vocabulary.add(&language.fold(&passage.text[token.span()])),
@@ -50,7 +68,7 @@ pub fn read(
             counts.resize(vocabulary.size(), 0);
             words.iter().for_each(|&word| counts[(word & !CAPITAL) as usize] += 1);
             if passage.starts_document {
-                cutter.start_document(passage.starts_file)?;
+                cutter.start_document(passage.file)?;
             }
             cutter.extend(&words)?;
         }
@@ -58,7 +76,8 @@ pub fn read(
     })?;
     counts.resize(vocabulary.size(), 0);
     counts[BREAK as usize] = 0;
-    Ok((Words { vocabulary, counts }, cutter.finish()?))
+    let (shards, places) = cutter.finish()?;
+    Ok(Read { words: Words { vocabulary, counts, repeated: 0, marks }, shards, places })
 }
 
 /// The tokens' ids, with one break for each run of them, and the places of new words.
@@ -68,13 +87,21 @@ fn number(
     vocabulary: &Vocabulary,
 ) -> (Vec<WordId>, Vec<(usize, Token)>) {
     let (mut words, mut new) = (Vec::with_capacity(tokens.len()), Vec::new());
+    // Among words in capitals, a capital says nothing.
+    let is_shouted = |at: usize| {
+        !text[tokens[at - 1].span().start..tokens[at].span().end].contains(char::is_lowercase)
+    };
     for (at, token) in tokens.iter().enumerate() {
         let id = vocabulary.id_of(token);
         if id == RARE && token.kind == Kind::Word {
             new.push((words.len(), *token));
         }
         if id != BREAK || words.last().is_some_and(|&last| last != BREAK) {
-            words.push(if is_informative_capital(text, tokens, at) { id | CAPITAL } else { id });
+            words.push(if is_informative_capital(text, tokens, at) && !is_shouted(at) {
+                id | CAPITAL
+            } else {
+                id
+            });
         }
     }
     (words, new)
@@ -93,6 +120,7 @@ impl Words {
         Self {
             vocabulary: kept.iter().map(|&id| vocabulary.word(id)).collect(),
             counts: [0, 0].into_iter().chain(kept.iter().map(|&id| count(id))).collect(),
+            ..*self
         }
     }
 

@@ -18,23 +18,37 @@ const MANY: usize = 256 << 10;
 /// A long document or a few short ones, so a phrase's number of shards shows how widely it is used.
 pub type Shard = Block<WordId>;
 
+/// A word's place is the number of its file, and then this many bits for its position there.
+pub const FILE_BITS: u32 = 38;
+
 /// Cuts the corpus at places that depend on nothing but its text.
 pub struct Cutter {
     spool: Spool,
     shards: Vec<Shard>,
+    /// The place of each shard's first word, and of the open one's.
+    places: Vec<u64>,
+    place: u64,
     open: Vec<WordId>,
 }
 
 impl Cutter {
     pub fn new(budget: &Arc<Budget>) -> Self {
-        Self { spool: Spool::new(budget), shards: Vec::new(), open: Vec::new() }
+        Self {
+            spool: Spool::new(budget),
+            shards: Vec::new(),
+            places: Vec::new(),
+            place: 0,
+            open: Vec::new(),
+        }
     }
 
     /// No shard spans two files, so files can be worked on apart.
-    pub fn start_document(&mut self, starts_file: bool) -> Result<()> {
-        if self.open.len() >= if starts_file { 1 } else { FEWEST } {
+    pub fn start_document(&mut self, file: usize) -> Result<()> {
+        let start = (file as u64) << FILE_BITS;
+        if self.open.len() >= if start > self.place { 1 } else { FEWEST } {
             self.cut()?;
         }
+        self.place = self.place.max(start);
         Ok(())
     }
 
@@ -54,15 +68,18 @@ impl Cutter {
 
     fn cut(&mut self) -> Result<()> {
         self.shards.push(self.spool.keep(self.open.clone())?);
+        self.places.push(self.place);
+        self.place += self.open.len() as u64;
         self.open.clear();
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Vec<Shard>> {
+    /// The shards, and their places.
+    pub fn finish(mut self) -> Result<(Vec<Shard>, Vec<u64>)> {
         if !self.open.is_empty() {
             self.cut()?;
         }
-        Ok(self.shards)
+        Ok((self.shards, self.places))
     }
 }
 
@@ -82,12 +99,13 @@ pub fn rewrite<S: std::borrow::Borrow<Shard> + Send>(
 }
 
 /// Shares the shards out among at most `threads` threads, and returns the state that each kept.
+/// `work` gets a shard's number and its words.
 pub fn visit<S: Send>(
     shards: &[Shard],
     threads: usize,
     progress: &ProgressBar,
     start: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, &[WordId]) -> Result<()> + Sync,
+    work: impl Fn(&mut S, usize, &[WordId]) -> Result<()> + Sync,
 ) -> Result<Vec<S>> {
     let next = AtomicUsize::new(0);
     progress.set_length(shards.len() as u64);
@@ -95,10 +113,12 @@ pub fn visit<S: Send>(
     let run = |thread: rayon::BroadcastContext| {
         let mut state = None;
         while thread.index() < threads
-            && let Some(shard) = shards.get(next.fetch_add(1, Relaxed))
+            && let number = next.fetch_add(1, Relaxed)
+            && let Some(shard) = shards.get(number)
         {
-            let done =
-                shard.read().and_then(|words| work(state.get_or_insert_with(&start), &words));
+            let done = shard
+                .read()
+                .and_then(|words| work(state.get_or_insert_with(&start), number, &words));
             done.inspect_err(|_| next.store(shards.len(), Relaxed))?;
             progress.inc(1);
         }

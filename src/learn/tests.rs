@@ -14,11 +14,12 @@ fn scaled(counts: Result<Vec<u64>>) -> Result<Vec<u64>> {
 }
 
 impl Passes for Copied<'_> {
-    fn words(&mut self, _: u64) -> Result<&Words> {
-        let words = self.0.words(1)?;
+    fn words(&mut self, options: &Options) -> Result<&Words> {
+        let words = self.0.words(options)?;
         self.1 = Words {
             vocabulary: words.vocabulary.clone(),
             counts: scaled(Ok(words.counts.clone()))?,
+            ..*words
         };
         Ok(&self.1)
     }
@@ -56,9 +57,9 @@ impl Passes for Copied<'_> {
 #[test]
 fn counts_past_32_bits_are_trained_stored_and_served() {
     let (text, language, progress) =
-        (corpus::corpus(2, 30_000, 300), "en".parse().unwrap(), Progress::hidden());
+        (corpus::corpus(2, 30_000, 300), "en".parse::<Language>().unwrap(), Progress::hidden());
     let corpus = Corpus::of_passages(vec![Passage::new(text.as_str(), Layout::Prose)]);
-    let local = || Local::new(&corpus, &language, Budget::usual(), progress.bar.clone());
+    let local = || Local::new(&corpus, Budget::usual(), progress.bar.clone());
     let learn = |passes: &mut dyn Passes, min_count| {
         let contents = train(
             passes,

@@ -41,6 +41,11 @@ impl Trainer {
         Self(Options { corpus_only: true, ..self.0 })
     }
 
+    /// Counts a long passage every time that it recurs. Otherwise it counts once.
+    pub fn keep_duplicates(self) -> Self {
+        Self(Options { keep_duplicates: true, ..self.0 })
+    }
+
     /// Learns from files and folders of any format that the program reads.
     pub fn files(&self, paths: &[impl AsRef<Path>]) -> Result<Trained, Error> {
         self.learn(Corpus::open(paths, ReadOptions::default()))
@@ -51,7 +56,7 @@ impl Trainer {
         &self,
         texts: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Trained, Error> {
-        let document = |text| Passage { starts_file: false, ..Passage::new(text, Layout::Prose) };
+        let document = |text| Passage::new(text, Layout::Prose);
         self.learn(Ok(Corpus::of_passages(texts.into_iter().map(document).collect())))
     }
 
@@ -62,7 +67,7 @@ impl Trainer {
         let progress = Progress::hidden();
         let learn = |corpus| {
             train(
-                &mut Local::new(&corpus, &self.0.language, Budget::usual(), progress.bar.clone()),
+                &mut Local::new(&corpus, Budget::usual(), progress.bar.clone()),
                 &self.0,
                 &progress,
             )

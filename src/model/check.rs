@@ -11,7 +11,7 @@ use crate::text::{FIRST_WORD, WordId};
 const LARGEST_COUNT: u64 = 1 << 56;
 
 impl Contents {
-    pub(super) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let (stored, own) = (&self.settings.tokenizer, self.settings.language.identity());
         ensure!(
             *stored == own,

@@ -36,6 +36,7 @@ impl Contents {
             entry.example = None;
         }
         self.settings.min_count = self.settings.min_count.max(threshold);
-        Self { table, frames, gains, splits, chunks, ..self }
+        self.settings.examples = false;
+        Self { evidence: Vec::new(), table, frames, gains, splits, chunks, ..self }
     }
 }

@@ -13,6 +13,7 @@ pub use entry::{DEFAULT_MIN_SCORE, Entry, EntryId, Habits, Logit, PhraseKind, si
 pub use records::Records;
 
 use crate::language::Language;
+use crate::language::phrasebook::Category;
 use crate::ngram::{Bits, Node, Table};
 use crate::text::{Vocabulary, WordId};
 
@@ -24,6 +25,8 @@ pub struct Contents {
     pub settings: Settings,
     /// Folded forms with their lemmas.
     pub lemmas: Vec<(String, String)>,
+    /// The listed phrases whose scores training raised.
+    pub evidence: Vec<(String, Option<Category>)>,
     pub vocabulary: Vocabulary,
     pub table: Table,
     /// The skip-gram count for each inner word of each n-gram.
@@ -53,6 +56,24 @@ pub struct Settings {
     /// Whether the language's phrasebook is left out.
     #[serde(default)]
     pub corpus_only: bool,
+    /// Whether `min_count` was given, and did not follow from the corpus.
+    #[serde(default)]
+    pub has_own_min_count: bool,
+    #[serde(default)]
+    pub keep_duplicates: bool,
+    #[serde(default)]
+    pub examples: bool,
+    /// How many words were left out, as copies of passages that the corpus already had.
+    #[serde(default)]
+    pub repeated_words: u64,
+}
+
+/// The most words in an n-gram, unless the user says otherwise.
+pub const USUAL_MAX_WORDS: usize = 10;
+
+/// How often an n-gram must occur in a corpus of this size, unless the user says otherwise.
+pub fn usual_min_count(words: u64) -> u64 {
+    (words / 10_000_000).max(5)
 }
 
 /// A model in figures.
@@ -75,6 +96,20 @@ pub struct Facts {
 }
 
 impl Contents {
+    /// Whether it was trained with the default options, and has had nothing added.
+    pub fn is_plain(&self) -> bool {
+        let Settings {
+            max_words, corpus_only, has_own_min_count, keep_duplicates, examples, ..
+        } = self.settings;
+        let tables = self.lemmas.len()
+            + self.evidence.len()
+            + self.dictionaries.len()
+            + self.former_ids.len();
+        tables == 0
+            && max_words == USUAL_MAX_WORDS
+            && !(corpus_only || has_own_min_count || keep_duplicates || examples)
+    }
+
     pub fn capital_share(&self, word: WordId) -> f32 {
         f32::from(self.capitals[word as usize]) / 32.0
     }

@@ -31,6 +31,7 @@ impl Contents {
         let out = &mut records;
         put(out, "capitals", &self.capitals);
         put(out, "dictionaries", &self.dictionaries);
+        put(out, "evidence", &self.evidence);
         put(out, "former-ids", &self.former_ids);
         put(out, "lemmas", &self.lemmas);
         put(
@@ -70,6 +71,7 @@ impl Contents {
         let contents = Self {
             settings,
             lemmas: get(records, "lemmas")?,
+            evidence: get(records, "evidence")?,
             vocabulary,
             table,
             frames: get(records, "ngrams/frames")?,

@@ -85,6 +85,13 @@ impl Spool {
 }
 
 impl<T: Pod> Block<T> {
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Memory(values, _) => values.len(),
+            Self::Disk { length, .. } => *length,
+        }
+    }
+
     pub fn read(&self) -> Result<Cow<'_, [T]>> {
         match self {
             Self::Memory(values, _) => Ok(values.into()),

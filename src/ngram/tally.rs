@@ -6,6 +6,7 @@
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Error, Result};
+use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::pairs::scatter;
@@ -17,31 +18,32 @@ pub type Counts = Vec<(u64, u64)>;
 const BUCKETS: usize = 256;
 const BLOCK: usize = 2048;
 
-pub struct Tally {
+/// An item is a key, or an array that starts with one.
+pub struct Tally<T = u64> {
     spool: Spool,
-    buckets: [Mutex<Vec<Block<u64>>>; BUCKETS],
+    buckets: [Mutex<Vec<Block<T>>>; BUCKETS],
     failure: Mutex<Option<Error>>,
 }
 
 /// One thread's way into a tally.
-pub struct Sink<'a> {
-    tally: &'a Tally,
-    open: Box<[Vec<u64>; BUCKETS]>,
+pub struct Sink<'a, T: Pod = u64> {
+    tally: &'a Tally<T>,
+    open: Box<[Vec<T>; BUCKETS]>,
 }
 
-impl Sink<'_> {
+impl<T: Pod> Sink<'_, T> {
     #[inline]
-    pub fn add(&mut self, key: u64) {
-        let bucket = (scatter(key) >> 56) as usize;
+    pub fn add(&mut self, item: T) {
+        let bucket = (scatter(bytemuck::cast_slice(&[item])[0]) >> 56) as usize;
         let open = &mut self.open[bucket];
-        open.push(key);
+        open.push(item);
         if open.len() == BLOCK {
             self.tally.store(bucket, std::mem::replace(open, Vec::with_capacity(BLOCK)));
         }
     }
 }
 
-impl Drop for Sink<'_> {
+impl<T: Pod> Drop for Sink<'_, T> {
     fn drop(&mut self) {
         for (bucket, keys) in self.open.iter().enumerate().filter(|(_, keys)| !keys.is_empty()) {
             self.tally.store(bucket, keys.clone());
@@ -49,18 +51,18 @@ impl Drop for Sink<'_> {
     }
 }
 
-impl Tally {
+impl<T: Pod> Tally<T> {
     pub fn new(budget: &Arc<Budget>) -> Self {
         let buckets = std::array::from_fn(|_| Mutex::default());
         Self { spool: Spool::new(budget), buckets, failure: Mutex::default() }
     }
 
-    pub fn sink(&self) -> Sink<'_> {
+    pub fn sink(&self) -> Sink<'_, T> {
         Sink { tally: self, open: Box::new(std::array::from_fn(|_| Vec::new())) }
     }
 
     #[cold]
-    fn store(&self, bucket: usize, keys: Vec<u64>) {
+    fn store(&self, bucket: usize, keys: Vec<T>) {
         match self.spool.keep(keys) {
             Ok(block) => self.buckets[bucket].lock().expect("no holder panics").push(block),
             Err(error) => *self.failure.lock().expect("no holder panics") = Some(error),
@@ -72,16 +74,23 @@ impl Tally {
         self.failure.lock().expect("no holder panics").take().map_or(Ok(()), Err)
     }
 
+    /// All the items of a key are in one bucket.
+    pub fn buckets(self) -> Result<[Vec<Block<T>>; BUCKETS]> {
+        self.check()?;
+        Ok(self.buckets.map(|bucket| bucket.into_inner().expect("no holder panics")))
+    }
+}
+
+impl Tally {
     /// The keys that were added at least `threshold` times.
     pub fn finish(self, threshold: u64) -> Result<Counts> {
-        self.check()?;
-        let count = |counter: &mut Counter, bucket: Mutex<Vec<Block<u64>>>| {
-            for block in bucket.into_inner().expect("no holder panics") {
+        let count = |counter: &mut Counter, bucket: Vec<Block<u64>>| {
+            for block in bucket {
                 counter.add_all(&block.read()?);
             }
             Ok(counter.drain(threshold))
         };
-        let buckets = self.buckets.into_par_iter().map_init(Counter::default, count);
+        let buckets = self.buckets()?.into_par_iter().map_init(Counter::default, count);
         let mut counts = buckets.collect::<Result<Vec<_>>>()?.concat();
         counts.par_sort_unstable_by_key(|&(key, _)| key);
         Ok(counts)

@@ -1,10 +1,11 @@
-//! Who may call: origins, API keys and the rate limit.
+//! Who may call: host names, origins, API keys and the rate limit.
 
 use std::net::{IpAddr, SocketAddr};
 
 use anyhow::ensure;
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName};
+use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method, Uri};
 use axum::middleware::Next;
 use axum::response::Response;
@@ -78,6 +79,14 @@ impl Gate {
     }
 }
 
+/// With keys, a foreign page can do nothing anyway.
+pub async fn guard_host(State(app): Shared, request: Request, next: Next) -> Result<Response> {
+    if app.gate.keys.is_empty() && !OPEN.contains(&request.uri().path()) {
+        check_host(&request, &app.config)?;
+    }
+    Ok(next.run(request).await)
+}
+
 pub async fn admit(State(app): Shared, request: Request, next: Next) -> Result<Response> {
     if !OPEN.contains(&request.uri().path()) {
         let key = app.gate.key(&request);
@@ -96,6 +105,34 @@ pub async fn admit(State(app): Shared, request: Request, next: Next) -> Result<R
     Ok(next.run(request).await)
 }
 
+/// A foreign page can point its own host name at this machine, and then counts as our origin.
+fn check_host(request: &Request, config: &Config) -> Result<()> {
+    // A page can forge X-Forwarded-For, but not Via.
+    let is_forwarded = config.behind_proxy || request.headers().contains_key(header::VIA);
+    let is_public =
+        config.allow_host.is_empty() && (is_forwarded || !config.listen.ip().is_loopback());
+    let Some(given) = request.headers().get(header::HOST).filter(|_| !is_public) else {
+        return Ok(());
+    };
+    let authority = Authority::try_from(given.as_bytes()).ok();
+    let host = authority.as_ref().map_or("", Authority::host).trim_end_matches('.').to_lowercase();
+    let names = |allowed: &String| {
+        allowed == "*"
+            || allowed
+                .trim()
+                .parse::<Uri>()
+                .is_ok_and(|uri| uri.host().is_some_and(|own| own.eq_ignore_ascii_case(&host)))
+    };
+    let is_allowed = is_local(&host)
+        || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+        || config.allow_host.iter().chain(&config.allow_origin).any(names);
+    if is_allowed { Ok(()) } else { Err(Error::foreign_host(&host)) }
+}
+
+fn is_local(host: &str) -> bool {
+    matches!(host, "localhost" | "127.0.0.1" | "[::1]") || host.ends_with(".localhost")
+}
+
 fn address(request: &Request, behind_proxy: bool) -> IpAddr {
     let header =
         request.headers().get_all("x-forwarded-for").iter().next_back().filter(|_| behind_proxy);
@@ -112,9 +149,6 @@ fn address(request: &Request, behind_proxy: bool) -> IpAddr {
 pub fn cors(config: &Config) -> CorsLayer {
     let allowed = config.allow_origin.clone();
     let admits = move |origin: &HeaderValue, _: &_| {
-        let is_local = |host: &str| {
-            matches!(host, "localhost" | "127.0.0.1" | "[::1]") || host.ends_with(".localhost")
-        };
         allowed.iter().any(|allowed| allowed == "*" || allowed == origin)
             || Uri::try_from(origin.as_bytes()).is_ok_and(|uri| uri.host().is_some_and(is_local))
     };

@@ -7,11 +7,12 @@ use axum::body::HttpBody;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::request::Parts;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::value::RawValue;
 use tokio::time::{Instant, timeout_at};
 
 use super::App;
-use super::error::{Error, Result};
+use super::error::{Error, Result, at_most};
 use super::load::Held;
 
 /// A body must keep up this many bytes a second, which the poorest mobile link does.
@@ -74,16 +75,48 @@ impl Body {
                 "the body must be a JSON object, such as {\"text\": \"…\"}",
             ));
         }
-        serde_json::from_slice(bytes).map_err(|error| {
-            if !error.is_data() {
-                return Error::malformed(format!("the body is not JSON: {error}"));
-            }
-            // Tracking the path is slow, so only a failed request pays for it.
-            let tracked = serde_path_to_error::deserialize::<_, T>(
-                &mut serde_json::Deserializer::from_slice(bytes),
-            );
-            Error::invalid(tracked.err().map_or(error.to_string(), |error| error.to_string()))
-        })
+        parse(bytes, "")
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: &[u8], field: &str) -> Result<T> {
+    serde_json::from_slice(json).map_err(|error| {
+        if !error.is_data() {
+            return Error::malformed(format!("the body is not JSON: {error}"));
+        }
+        // Tracking the path is slow, so only a failed request pays for it.
+        let tracked = serde_path_to_error::deserialize::<_, T>(
+            &mut serde_json::Deserializer::from_slice(json),
+        );
+        let cause = tracked.err().map_or(error.to_string(), |error| error.to_string());
+        Error::invalid(format!(
+            "{field}{}{cause}",
+            if field.is_empty() || cause.starts_with('[') { "" } else { ": " }
+        ))
+    })
+}
+
+/// An array that is counted before it is read, since its items take far more room than their JSON.
+#[derive(Default, serde::Deserialize)]
+pub struct List(Option<Box<RawValue>>);
+
+impl List {
+    fn count(&self) -> usize {
+        self.0
+            .as_ref()
+            .and_then(|json| serde_json::from_str::<Vec<IgnoredAny>>(json.get()).ok())
+            .map_or(0, |items| items.len())
+    }
+
+    pub fn read<T: DeserializeOwned>(&self, field: &str, limit: usize) -> Result<Vec<T>> {
+        let Some(json) = &self.0 else { return Ok(Vec::new()) };
+        let items = if ["texts", "tokens"].contains(&field) {
+            field.into()
+        } else {
+            format!("phrases in `{field}`")
+        };
+        at_most(limit, self.count(), &items)?;
+        parse(json.get().as_bytes(), field)
     }
 }
 

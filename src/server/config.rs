@@ -15,6 +15,9 @@ pub struct Config {
     /// Origins besides localhost whose pages may call the service, or * for any
     #[arg(long, env = "PHRASEWISE_ALLOW_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origin)]
     pub allow_origin: Vec<String>,
+    /// Host names that requests may come under, besides localhost and addresses
+    #[arg(long, env = "PHRASEWISE_ALLOW_HOST", value_delimiter = ',', value_name = "NAME")]
+    pub allow_host: Vec<String>,
     /// Require one of these keys, sent as `Authorization: Bearer KEY`
     #[arg(
         long,
@@ -30,7 +33,7 @@ pub struct Config {
     /// Requests a second for each client, which is a key or else an address [default: no limit]
     #[arg(long, env = "PHRASEWISE_RATE_LIMIT", value_name = "N")]
     pub rate_limit: Option<NonZeroU32>,
-    /// Take a client's address from the last X-Forwarded-For entry, which your proxy adds
+    /// Accept any host name, and take a client's address from the last X-Forwarded-For entry, which your proxy adds
     #[arg(long, env = "PHRASEWISE_BEHIND_PROXY")]
     pub behind_proxy: bool,
     /// error, warn, or info for a line for each request

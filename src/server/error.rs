@@ -53,6 +53,16 @@ impl Error {
         )
     }
 
+    pub fn foreign_host(host: &str) -> Self {
+        Self::new(
+            StatusCode::FORBIDDEN,
+            "foreign_host",
+            format!(
+                "this server does not answer to the name {host:?}; start it with --allow-host, or with --behind-proxy"
+            ),
+        )
+    }
+
     pub fn not_found(message: impl Into<String>) -> Self {
         Self::new(StatusCode::NOT_FOUND, "not_found", message)
     }

@@ -1,4 +1,4 @@
-//! A request's text or tokens, checked and tokenized.
+//! A request's text or tokens, checked.
 
 use std::borrow::Cow;
 
@@ -6,6 +6,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::Config;
+use super::body::List;
 use super::error::{Error, Result};
 use crate::language::Language;
 use crate::text::{JsonText, Locator, Offsets, Token, html, spaced_spans};
@@ -31,9 +32,9 @@ impl TryFrom<f32> for MinScore {
 }
 
 pub struct Input<'a> {
-    /// What `tokens` index, which is not what was sent if that was markup or tokens.
+    /// What its tokens index, which is not what was sent if that was markup or tokens.
     pub text: Cow<'a, str>,
-    pub tokens: Vec<Token>,
+
     pub locator: Locator<'a>,
 }
 
@@ -46,33 +47,32 @@ pub fn check_size(config: &Config, bytes: usize) -> Result<()> {
 }
 
 impl<'a> Input<'a> {
-    pub fn of_text(
-        sent: &'a str,
-        markup: Option<Markup>,
-        offsets: Offsets,
-        language: &Language,
-    ) -> Self {
+    pub fn of_text(sent: &'a str, markup: Option<Markup>, offsets: Offsets) -> Self {
         let (text, map) = markup.map(|Markup::Html| html::extract(sent)).unzip();
-        let (text, mut tokens) = (text.map_or(Cow::Borrowed(sent), Cow::Owned), Vec::new());
-        language.tokenize(&text, &mut tokens);
-        Self { text, tokens, locator: Locator::text(sent, offsets, map) }
+        Self {
+            text: text.map_or(Cow::Borrowed(sent), Cow::Owned),
+            locator: Locator::text(sent, offsets, map),
+        }
+    }
+
+    pub fn of_tokens(given: &[JsonText]) -> Self {
+        let (text, spans) = spaced_spans(given);
+        Self { text: text.into(), locator: Locator::Tokens(spans) }
     }
 
     /// From a request that may have either field.
     pub fn new(
-        (text, tokens): (&'a Option<JsonText>, &Option<Vec<JsonText>>),
+        (text, tokens): (&'a Option<JsonText>, &Option<List>),
         (markup, offsets): (Option<Markup>, Offsets),
-        language: &Language,
         config: &Config,
     ) -> Result<Self> {
         match (text, tokens, markup) {
-            (Some(text), None, _) => check_size(config, text.0.len())
-                .map(|()| Self::of_text(&text.0, markup, offsets, language)),
+            (Some(text), None, _) => {
+                check_size(config, text.0.len()).map(|()| Self::of_text(&text.0, markup, offsets))
+            }
             (None, Some(given), None) => {
-                let ((text, spans), mut tokens) = (spaced_spans(given), Vec::new());
-                check_size(config, text.len())?;
-                language.adopt_spans(&text, &spans, &mut tokens);
-                Ok(Self { text: text.into(), tokens, locator: Locator::Tokens(spans) })
+                let input = Self::of_tokens(&given.read("tokens", config.max_text / 2)?);
+                check_size(config, input.text.len()).map(|()| input)
             }
             (None, Some(_), Some(_)) => {
                 Err(Error::invalid("`markup` goes with `text`, not with `tokens`"))
@@ -80,6 +80,15 @@ impl<'a> Input<'a> {
             (Some(_), Some(_), _) => Err(Error::invalid("give `text` or `tokens`, not both")),
             (None, None, _) => Err(Error::invalid("missing field `text`; give it, or `tokens`")),
         }
+    }
+
+    pub fn tokenize(&self, language: &Language) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        match &self.locator {
+            Locator::Tokens(spans) => language.adopt_spans(&self.text, spans, &mut tokens),
+            _ => language.tokenize(&self.text, &mut tokens),
+        }
+        tokens
     }
 
     /// What the reply's spans count.

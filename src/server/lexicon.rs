@@ -17,6 +17,7 @@ use super::{App, Shared};
 use crate::find::Method;
 use crate::lookup::{Details, Summary};
 use crate::model::id;
+use crate::store::choice::{self, Stored};
 
 const PAGE: usize = 20;
 
@@ -27,7 +28,7 @@ pub struct Search {
     /// Words that the entries must hold. The last may be unfinished. Without it, all are listed.
     #[param(example = "spite")]
     q: Option<String>,
-    /// It may be left out when there is only one.
+    /// Without it, the store's only model answers, or else English.
     #[serde(default, deserialize_with = "unless_empty")]
     model: Option<String>,
     #[serde(default, deserialize_with = "unless_empty")]
@@ -45,7 +46,7 @@ pub struct Search {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Scope {
-    /// It may be left out when only one has the id's language.
+    /// Without it, the model of the id's language answers.
     #[serde(default, deserialize_with = "unless_empty")]
     model: Option<String>,
     /// Without it, the first method whose lexicon has the id answers.
@@ -94,7 +95,7 @@ pub async fn search(
         .cursor
         .map_or(Ok(0), |cursor| cursor.parse())
         .map_err(|_| Error::invalid("`cursor` must be the `next` of an earlier page"))?;
-    let served = app.registry.get(search.model.as_deref(), None)?;
+    let served = app.registry.get(search.model.as_deref(), choice::usual)?;
     cached(&app, &headers, served, method, move |served| {
         let page = served.model.search(&query, method, from, limit);
         Ok(Reply::json(&LexiconReply {
@@ -121,9 +122,12 @@ pub async fn entry(
         Error::not_found("the model has no entry with this id; ids come from /segment and /lexicon")
     };
     let Path(id) = id.map_err(|_| unknown())?;
-    let served = app
-        .registry
-        .get(scope.model.as_deref(), id::parts(&id).map(|(code, _)| code).as_deref())?;
+    let of_id = |stored: &[Stored]| {
+        id::parts(&id)
+            .and_then(|(code, _)| choice::of_language(stored, &code))
+            .unwrap_or_else(|| choice::usual(stored))
+    };
+    let served = app.registry.get(scope.model.as_deref(), of_id)?;
     let method = served.model.lookup().method_of(&id, scope.method).ok_or_else(unknown)?;
     cached(&app, &headers, served, method, move |served| {
         Ok(Reply::json(&EntryReply {

@@ -1,5 +1,6 @@
 //! Connections: accepting them, timing them out, and draining them.
 
+use std::collections::VecDeque;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,17 +8,21 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::http::Request;
+use axum::middleware::map_response;
+use axum::response::Response;
+use axum::routing::get;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Semaphore;
+use tokio::task::JoinHandle;
 use tokio_io_timeout::TimeoutStream;
 use tower::Service;
 
-use super::App;
 use super::error::Error;
+use super::{App, models};
 
-/// This many connections past the limit are told so. Any more are just closed.
+/// This many connections past the limit get a probe answered, or are told of the limit. Each further one closes the oldest of them.
 const REFUSED: usize = 256;
 /// How long the rest of a refused body is read and dropped. Closing with it unread would reset the
 /// connection, and the client would never see why.
@@ -36,14 +41,14 @@ pub async fn serve(listener: TcpListener, router: Router, app: &Arc<App>) -> Res
     let (listener, config) = (tokio::net::TcpListener::from_std(listener)?, &app.config);
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let (open, refused) = (
-        Arc::new(Semaphore::new(config.max_connections.min(1 << 24))),
-        Arc::new(Semaphore::new(REFUSED)),
-    );
+    let (open, mut refused) =
+        (Arc::new(Semaphore::new(config.max_connections.min(1 << 24))), VecDeque::new());
     let limit = config.max_connections;
-    let refusal = Router::new().fallback(async move || {
-        ([("connection", "close")], Error::overloaded("connections", limit))
-    });
+    let refusal = Router::new()
+        .route("/healthz", get(models::health))
+        .route("/readyz", get(models::readiness))
+        .fallback(async move || Error::overloaded("connections", limit))
+        .layer(map_response(async |response: Response| ([("connection", "close")], response)));
     let refusal = super::layers(refusal, app).with_state(app.clone());
     let (stop, mut http) = (tokio::sync::watch::Sender::new(()), http1::Builder::new());
     http.timer(TokioTimer::new()).header_read_timeout(config.timeout);
@@ -60,11 +65,9 @@ pub async fn serve(listener: TcpListener, router: Router, app: &Arc<App>) -> Res
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
-        let admitted =
-            [(&open, &router), (&refused, &refusal)].into_iter().find_map(|(room, router)| {
-                Some((room.clone().try_acquire_owned().ok()?, router.clone()))
-            });
-        let Some((permit, router)) = admitted else { continue };
+        let permit = open.clone().try_acquire_owned().ok();
+        let (is_refused, router) =
+            (permit.is_none(), if permit.is_some() { &router } else { &refusal }.clone());
         _ = stream.set_nodelay(true);
         let mut stream = Box::pin(TimeoutStream::new(stream));
         stream.as_mut().set_write_timeout_pinned(Some(config.timeout));
@@ -74,7 +77,7 @@ pub async fn serve(listener: TcpListener, router: Router, app: &Arc<App>) -> Res
         });
         let (mut connection, mut stopping) =
             (http.serve_connection(TokioIo::new(stream), service), stop.subscribe());
-        tokio::spawn(async move {
+        let task = tokio::spawn(async move {
             let ended = tokio::select! {
                 ended = &mut connection => ended,
                 _ = stopping.changed() => {
@@ -93,6 +96,13 @@ pub async fn serve(listener: TcpListener, router: Router, app: &Arc<App>) -> Res
             }
             drop(permit);
         });
+        if is_refused {
+            refused.retain(|task: &JoinHandle<()>| !task.is_finished());
+            refused.push_back(task);
+            refused
+                .drain(..refused.len().saturating_sub(REFUSED))
+                .for_each(|oldest| oldest.abort());
+        }
     }
     drop(listener);
     tracing::info!("draining");

@@ -58,7 +58,7 @@ pub fn run(store: Store, config: Config) -> Result<()> {
         config,
     });
     // Early connections wait in the listener's queue, so none of them sees a server without models.
-    app.registry.refresh(&app.metrics)?;
+    app.registry.start(&app.metrics)?;
     let watcher = app.clone();
     std::thread::spawn(move || {
         watcher.registry.watch(&watcher.metrics, || watcher.gate.forget_idle())
@@ -109,6 +109,7 @@ fn layers(routes: Router<Arc<App>>, app: &Arc<App>) -> Router<Arc<App>> {
                 .quality(CompressionLevel::Fastest)
                 .compress_when(worth_compressing),
         )
+        .layer(from_fn_with_state(app.clone(), access::guard_host))
         .layer(access::cors(&app.config))
         .layer(from_fn_with_state(app.clone(), observe::observe))
 }

@@ -9,11 +9,11 @@ use super::Shared;
 use super::error::{Error, Failure, Result};
 use super::registry::Served;
 use crate::model::{DEFAULT_MIN_SCORE, Facts};
-use crate::store::choice::all_built_in;
+use crate::store::choice::{BUILT_IN, all_built_in};
 
 #[derive(Serialize, ToSchema)]
 pub struct ModelsReply {
-    /// The store's, and then the built-in ones that none of those replaces.
+    /// The store's, and then the built-in ones. If the store has an `fr`, the built-in one is `built-in-fr`.
     models: Vec<ModelStatus>,
     /// The cut of `phrases` when a request sets none.
     default_min_score: f32,
@@ -54,10 +54,14 @@ pub async fn models(State(app): Shared) -> Json<ModelsReply> {
         .map(|(name, slot)| status(name, slot.served.as_deref(), slot.problem.clone()))
         .collect();
     for model in all_built_in() {
-        if models.iter().all(|stored| stored.name != model.name) {
-            let (version, facts) = model.describe().ok().unzip();
-            models.push(ModelStatus { version, facts, ..status(model.name, None, None) });
-        }
+        let prefix =
+            if models.iter().any(|stored| stored.name == model.name) { BUILT_IN } else { "" };
+        let (version, facts) = model.describe().ok().unzip();
+        models.push(ModelStatus {
+            version,
+            facts,
+            ..status(&[prefix, model.name].concat(), None, None)
+        });
     }
     Json(ModelsReply { models, default_min_score: DEFAULT_MIN_SCORE })
 }

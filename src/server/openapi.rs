@@ -43,6 +43,7 @@ fn describe(handlers: utoipa::openapi::OpenApi) -> Value {
             let errors = [
                 (400, "The body is not JSON, or not a form", has_body),
                 (401, "The server has API keys, and the request has none of them", true),
+                (403, "The server does not answer to the name in the Host header", true),
                 (404, "There is no such model or entry", !is_service && path != "/extract"),
                 (408, "The body arrived too slowly", has_body),
                 (413, "The body or its text is over the limit", has_body),

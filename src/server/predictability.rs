@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Shared;
-use super::body::Body;
+use super::body::{Body, List};
 use super::error::Result;
 use super::input::{Counted, Input, Markup};
 use super::load::{Reply, run};
@@ -23,8 +23,8 @@ struct PredictabilityRequest {
     text: Option<JsonText>,
     /// Your own tokens. Spans are then positions in this list.
     #[schema(value_type = Option<Vec<String>>)]
-    tokens: Option<Vec<JsonText>>,
-    /// It may be left out when there is only one.
+    tokens: Option<List>,
+    /// Without it, the text's language chooses.
     model: Option<String>,
     offsets: Option<Offsets>,
     markup: Option<Markup>,
@@ -45,15 +45,12 @@ struct PredictabilityReply<'a> {
 pub async fn predictability(State(app): Shared, body: Body) -> Result<Response> {
     run(&app, body.bytes.len(), move |app| {
         let request: PredictabilityRequest = body.json()?;
-        let served = app.registry.get(request.model.as_deref(), None)?;
-        let (finder, offsets) = (&served.model.finder, request.offsets.unwrap_or_default());
-        let input = Input::new(
-            (&request.text, &request.tokens),
-            (request.markup, offsets),
-            &finder.language,
-            &app.config,
-        )?;
-        let predictions = finder.predict(&input.tokens, &input.locator);
+        let offsets = request.offsets.unwrap_or_default();
+        let input =
+            Input::new((&request.text, &request.tokens), (request.markup, offsets), &app.config)?;
+        let served = app.registry.for_text(request.model.as_deref(), &input.text)?;
+        let finder = &served.model.finder;
+        let predictions = finder.predict(&input.tokenize(&finder.language), &input.locator);
         Ok(Reply::json(&PredictabilityReply {
             model: &served.identity,
             offsets: input.unit(offsets),

@@ -1,10 +1,12 @@
 //! Hot loading. One thread watches the store, loads what changed, and swaps it in. A request takes
 //! one `Arc`, and so sees one version.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use arc_swap::ArcSwap;
 use itertools::Itertools;
 use serde::Serialize;
@@ -13,8 +15,8 @@ use utoipa::ToSchema;
 use super::error::{Error, Result};
 use super::observe::Metrics;
 use crate::model::Facts;
-use crate::store::choice::{self, BuiltIn, ENGLISH};
-use crate::store::{Name, Store, Version};
+use crate::store::choice::{self, BUILT_IN, BuiltIn, Stored};
+use crate::store::{Name, Store, Version, contained};
 use crate::{Method, Model};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -48,8 +50,9 @@ pub struct Slot {
 pub struct Registry {
     store: Store,
     slots: ArcSwap<BTreeMap<String, Slot>>,
-    /// Each is loaded on first use.
-    built_in: Vec<(BuiltIn, OnceLock<Arc<Served>>)>,
+    /// Under both of their names. Each is loaded on first use.
+    built_in: BTreeMap<String, (BuiltIn, OnceLock<Arc<Served>>)>,
+    prepare: fn(&str, Version) -> Arc<Served>,
 }
 
 impl Served {
@@ -72,7 +75,13 @@ impl Registry {
         Self {
             store,
             slots: ArcSwap::default(),
-            built_in: choice::all_built_in().map(|model| (model, OnceLock::new())).collect(),
+            built_in: choice::all_built_in()
+                .flat_map(|model| {
+                    ["", BUILT_IN]
+                        .map(|prefix| ([prefix, model.name].concat(), (model, OnceLock::new())))
+                })
+                .collect(),
+            prepare: Served::new,
         }
     }
 
@@ -80,30 +89,22 @@ impl Registry {
         self.slots.load_full()
     }
 
-    /// The model of that name. Without one, it is the only stored model of the language `code`, or the
-    /// only one at all; and if there is none, the built-in model.
-    pub fn get(&self, name: Option<&str>, code: Option<&str>) -> Result<Arc<Served>> {
+    /// The model of that name. Without one, `choose` picks it.
+    pub fn get(
+        &self,
+        name: Option<&str>,
+        choose: impl FnOnce(&[Stored]) -> String,
+    ) -> Result<Arc<Served>> {
         let slots = self.slots.load();
         let stored = || slots.keys().map(String::as_str);
-        let only = || {
-            let fits = |slot: &Slot| {
-                slot.served
-                    .as_ref()
-                    .zip(code)
-                    .is_none_or(|(served, code)| served.model.finder.language.code() == code)
-            };
-            match slots.iter().filter(|(_, slot)| fits(slot)).at_most_one() {
-                Ok(Some((name, _))) => Ok(name.as_str()),
-                Ok(None) => {
-                    Ok(code.filter(|code| choice::built_in(code).is_some()).unwrap_or(ENGLISH))
-                }
-                Err(_) => Err(Error::invalid(format!(
-                    "there are several models; choose one with `model`: {}",
-                    stored().join(", ")
-                ))),
-            }
+        let chosen = || {
+            let stored = slots.iter().map(|(name, slot)| Stored {
+                name,
+                facts: slot.served.as_ref().map(|served| &served.facts),
+            });
+            choose(&stored.collect_vec()).into()
         };
-        let name = name.map_or_else(only, Ok)?;
+        let name = &*name.map_or_else(chosen, Cow::Borrowed);
         match slots.get(name) {
             Some(Slot { served: Some(served), .. }) => Ok(served.clone()),
             Some(Slot { problem, .. }) => {
@@ -115,8 +116,12 @@ impl Registry {
         }
     }
 
+    pub fn for_text(&self, name: Option<&str>, text: &str) -> Result<Arc<Served>> {
+        self.get(name, |stored| choice::of_text_or_usual(stored, text))
+    }
+
     fn built_in(&self, name: &str) -> Option<Arc<Served>> {
-        let (model, served) = self.built_in.iter().find(|(model, _)| model.name == name)?;
+        let (model, served) = self.built_in.get(name)?;
         let load = || {
             served.get_or_init(|| {
                 Served::new(name, model.read().expect("a test loads each built-in model"))
@@ -127,80 +132,138 @@ impl Registry {
     }
 
     pub fn watch(&self, metrics: &Metrics, also: impl Fn()) -> ! {
-        let mut failed = false;
         loop {
             std::thread::sleep(POLL);
-            let refreshed =
-                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.refresh(metrics)));
-            if let (Ok(Err(error)), false) = (&refreshed, failed) {
-                tracing::error!(error = format!("{error:#}"), "the loaded models stay as they are");
-            }
-            failed = !matches!(refreshed, Ok(Ok(())));
+            self.refresh(metrics);
             also();
         }
     }
 
-    pub fn refresh(&self, metrics: &Metrics) -> anyhow::Result<()> {
-        let (names, mut slots) = (self.store.names()?, (*self.slots()).clone());
+    /// Fails if the store cannot be read at all.
+    pub fn start(&self, metrics: &Metrics) -> anyhow::Result<()> {
+        self.store.names().map(|_| self.refresh(metrics))
+    }
+
+    fn refresh(&self, metrics: &Metrics) {
+        let (names, cause) = match self.store.names() {
+            Ok(names) => {
+                (names, format!("its files have vanished from {}", self.store.root().display()))
+            }
+            Err(error) => (Vec::new(), format!("{error:#}")),
+        };
+        let before = self.slots();
         for name in &names {
-            let (old, versions) = (slots.get(name.as_str()), self.store.versions(name));
+            let (old, versions) = (before.get(name.as_str()), self.store.versions(name));
             let is_settled = |old: &Slot| {
                 old.tried.0 == versions && (old.problem.is_none() || old.tried.1.elapsed() < RETRY)
             };
-            if !old.is_some_and(is_settled) {
-                slots.insert(name.to_string(), self.load(name, old, versions, metrics));
-                self.slots.store(Arc::new(slots.clone()));
+            if !old.is_some_and(is_settled) && self.store.folder(name).exists() {
+                let (served, problem) = self.load(name, old, &versions, metrics);
+                self.set(
+                    name,
+                    Slot { served, problem, tried: (versions, Instant::now()) },
+                    metrics,
+                );
                 // Loading needs far more memory than serving does.
                 rayon::broadcast(|_| mimalloc::collect(true));
                 mimalloc::collect(true);
             }
         }
-        // Only `models remove` takes the folder away. A model that lost its files keeps serving.
-        let before = slots.len();
-        slots.retain(|name, _| self.store.root().join(name).exists());
-        if slots.len() < before {
-            self.slots.store(Arc::new(slots));
+        // Only `models remove` ends a model. One that has lost its files keeps serving.
+        let missing = before.iter().filter_map(|(name, slot)| Some((name.parse().ok()?, slot)));
+        for (name, old) in missing.filter(|(name, _)| !names.contains(name)) {
+            if self.store.tombstone(&name).exists() {
+                self.change(|slots| _ = slots.remove(name.as_str()));
+                tracing::info!(model = name.as_str(), "removed");
+            } else if old.problem.as_ref() != Some(&cause) {
+                let tried = (Default::default(), Instant::now());
+                self.set(
+                    &name,
+                    Slot { served: old.served.clone(), problem: Some(cause.clone()), tried },
+                    metrics,
+                );
+            }
         }
-        Ok(())
     }
 
+    fn change(&self, change: impl FnOnce(&mut BTreeMap<String, Slot>)) {
+        let mut slots = (*self.slots()).clone();
+        change(&mut slots);
+        self.slots.store(slots.into());
+    }
+
+    /// Raises the alarm for a new problem.
+    fn set(&self, name: &Name, slot: Slot, metrics: &Metrics) {
+        if slot.problem.is_some()
+            && self.slots().get(name.as_str()).is_none_or(|old| old.problem != slot.problem)
+        {
+            metrics.load_failures.inc();
+            let serving = slot.served.as_ref().map(|served| &served.identity.version);
+            tracing::error!(
+                model = name.as_str(),
+                problem = slot.problem,
+                serving,
+                "the current version is unusable; the last good one serves, if there is one"
+            );
+        }
+        self.change(|slots| _ = slots.insert(name.to_string(), slot));
+    }
+
+    /// The newest version that loads, and the first problem on the way to it. One that is serving gives way only to the current one.
     fn load(
         &self,
         name: &Name,
         old: Option<&Slot>,
-        versions: (Vec<String>, Option<String>),
+        (versions, problem): &(Vec<String>, Option<String>),
         metrics: &Metrics,
-    ) -> Slot {
-        let (mut served, mut problem) =
-            (old.and_then(|old| old.served.clone()), versions.1.clone());
-        let read = match (&served, versions.0.first()) {
-            (Some(served), Some(current))
-                if served.identity.version != *current && problem.is_none() =>
-            {
-                Some(self.store.read_version(name, current))
+    ) -> (Option<Arc<Served>>, Option<String>) {
+        let (serving, mut problem) = (old.and_then(|old| old.served.clone()), problem.clone());
+        let tries = match &serving {
+            Some(served) => {
+                usize::from(problem.is_none() && versions.first() != Some(&served.identity.version))
             }
-            (Some(_), _) => None,
-            (None, _) => Some(self.store.read(name)),
+            None => versions.len(),
         };
-        match read {
-            Some(Ok(version)) => {
-                problem = version.problem.clone();
-                served = Some(Served::new(name.as_str(), version));
-                metrics.loads.inc();
+        for id in versions.iter().take(tries) {
+            let load = |version| {
+                contained(|| Ok((self.prepare)(name.as_str(), version)))
+                    .with_context(|| format!("version {id} of {name} is refused"))
+            };
+            match self.store.read_version(name, id).and_then(load) {
+                Ok(served) => {
+                    metrics.loads.inc();
+                    return (Some(served), problem);
+                }
+                Err(error) => _ = problem.get_or_insert(format!("{error:#}")),
             }
-            Some(Err(error)) => problem = Some(format!("{error:#}")),
-            None => {}
         }
-        if problem.is_some() && problem != old.and_then(|old| old.problem.clone()) {
-            metrics.load_failures.inc();
-            let serving = served.as_ref().map(|served| &served.identity.version);
-            tracing::error!(
-                model = name.as_str(),
-                problem,
-                serving,
-                "the current version is refused; the last good one serves, if there is one"
-            );
-        }
-        Slot { served, problem, tried: (versions, Instant::now()) }
+        (serving, problem)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No model is known to panic, so the loader here does it for one version.
+    #[test]
+    fn a_panic_in_loading_costs_only_that_version() {
+        let (folder, metrics) = (tempfile::tempdir().unwrap(), Metrics::default());
+        let (store, trainer) = (Store::new(folder.path()), crate::Trainer::new("nl").unwrap());
+        let trained = trainer.texts(["af en toe. ".repeat(9)]).unwrap();
+        let prepare = |name: &str, version: Version| {
+            assert!(name != "a" || version.id.starts_with('1'), "on purpose");
+            Served::new(name, version)
+        };
+        let versions = ["a", "a", "b"].map(|name| store.publish(name, &trained).unwrap());
+        let registry = Registry { prepare, ..Registry::new(store.clone()) };
+        registry.start(&metrics).unwrap();
+        let serving = |name| registry.for_text(Some(name), "").unwrap().identity.version.clone();
+        assert_eq!([&serving("a"), &serving("b")], [&versions[0], &versions[2]]);
+        assert!(registry.slots()["a"].problem.as_ref().unwrap().contains("on purpose"));
+        let later = ["a", "b"].map(|name| store.publish(name, &trained).unwrap());
+        registry.refresh(&metrics);
+        assert_eq!([&serving("a"), &serving("b")], [&versions[0], &later[1]]);
+        assert_eq!(metrics.load_failures.get(), 2);
     }
 }

@@ -1,17 +1,20 @@
 //! POST /segment and POST /segment/batch.
 
+use std::collections::BTreeSet;
+
 use axum::extract::State;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::body::Body;
-use super::error::{Error, Result, at_most};
+use super::body::{Body, List};
+use super::error::{Error, Result};
 use super::input::{Counted, Input, Markup, MinScore, check_size};
 use super::load::{Reply, run};
 use super::registry::ModelVersion;
 use super::{Config, Shared};
 use crate::find::{Finder, Glossed, Lists, Method, Selection, Text};
+use crate::language::identify::sample_all;
 use crate::text::{JsonText, Kind, Offsets, Span, sentences};
 
 /// Both requests have these fields, and serde cannot flatten them in while it refuses unknown ones.
@@ -22,7 +25,7 @@ macro_rules! with_options {
         $(#[$about])*
         struct $name {
             $($fields)*
-            /// It may be left out when there is only one.
+            /// Without it, the text's language chooses.
             model: Option<String>,
             method: Option<Method>,
             offsets: Option<Offsets>,
@@ -33,20 +36,22 @@ macro_rules! with_options {
             /// Phrases to find in any form, written as a dictionary cites them. `…` marks a gap.
             #[serde(default)]
             #[schema(value_type = Vec<String>)]
-            always: Vec<JsonText>,
+            always: List,
             /// Phrases or ids to leave out.
             #[serde(default)]
             #[schema(value_type = Vec<String>)]
-            never: Vec<JsonText>,
+            never: List,
             /// What else to return: each unit's gloss, or the spans that spare a client a tokenizer.
             #[serde(default)]
-            include: Vec<Include>,
+#[schema(value_type = Vec<Include>)]
+include: BTreeSet<Include>,
         }
 
         impl $name {
             fn selection(&self, finder: &Finder, config: &Config) -> Result<Selection> {
-                at_most(config.max_list, self.always.len().max(self.never.len()), "phrases in a list")?;
-                let lists = Lists::new(finder, &self.always, &self.never).map_err(|error| Error::invalid(format!("always or never: {error}")))?;
+                let always = self.always.read::<JsonText>("always", config.max_list)?;
+                let never = self.never.read::<JsonText>("never", config.max_list)?;
+                let lists = Lists::new(finder, &always, &never).map_err(|error| Error::invalid(format!("always or never: {error}")))?;
                 Ok(Selection { method: self.method.unwrap_or_default(), min_score: self.min_score.map(|cut| cut.0), lists, glosses: self.include.contains(&Include::Glosses) })
             }
         }
@@ -61,7 +66,7 @@ with_options! {
         text: Option<JsonText>,
         /// Your own tokens. Spans are then positions in this list.
         #[schema(value_type = Option<Vec<String>>)]
-        tokens: Option<Vec<JsonText>>,
+        tokens: Option<List>,
     }
 }
 
@@ -69,11 +74,11 @@ with_options! {
     #[schema(example = json!({"texts": ["Of course.", "We gave up at last."]}))]
     struct BatchRequest {
         #[schema(value_type = Vec<String>)]
-        texts: Vec<JsonText>,
+        texts: List,
     }
 }
 
-#[derive(PartialEq, Deserialize, ToSchema)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Include {
     Tokens,
@@ -118,10 +123,11 @@ struct BatchReply<'a> {
 
 fn find<'a>(
     finder: &'a Finder,
-    Input { text, tokens, locator }: &Input,
+    input: &Input,
     selection: &Selection,
-    include: &[Include],
+    include: &BTreeSet<Include>,
 ) -> Segmented<'a> {
+    let (Input { text, locator }, tokens) = (input, &input.tokenize(&finder.language));
     let units = finder.units(Text { source: text, tokens }, locator, selection);
     let units = units.into_iter().map(|unit| Glossed::new(unit, selection)).collect();
     let spans = tokens.iter().filter_map(|token| {
@@ -150,14 +156,11 @@ fn find<'a>(
 pub async fn segment(State(app): Shared, body: Body) -> Result<Response> {
     run(&app, body.bytes.len(), move |app| {
         let request: SegmentRequest = body.json()?;
-        let served = app.registry.get(request.model.as_deref(), None)?;
-        let (finder, offsets) = (&served.model.finder, request.offsets.unwrap_or_default());
-        let input = Input::new(
-            (&request.text, &request.tokens),
-            (request.markup, offsets),
-            &finder.language,
-            &app.config,
-        )?;
+        let offsets = request.offsets.unwrap_or_default();
+        let input =
+            Input::new((&request.text, &request.tokens), (request.markup, offsets), &app.config)?;
+        let served = app.registry.for_text(request.model.as_deref(), &input.text)?;
+        let finder = &served.model.finder;
         let segmented =
             find(finder, &input, &request.selection(finder, &app.config)?, &request.include);
         Ok(Reply::json(&SegmentReply {
@@ -176,22 +179,19 @@ pub async fn segment(State(app): Shared, body: Body) -> Result<Response> {
 pub async fn batch(State(app): Shared, body: Body) -> Result<Response> {
     run(&app, body.bytes.len(), move |app| {
         let request: BatchRequest = body.json()?;
-        at_most(app.config.max_batch, request.texts.len(), "texts")?;
-        check_size(&app.config, request.texts.iter().map(|text| text.0.len()).sum())?;
-        let served = app.registry.get(request.model.as_deref(), None)?;
-        let (finder, offsets) = (&served.model.finder, request.offsets.unwrap_or_default());
-        let (selection, include): (_, Vec<_>) = (
-            request.selection(finder, &app.config)?,
-            [Include::Tokens, Include::Sentences]
-                .into_iter()
-                .filter(|item| request.include.contains(item))
-                .collect(),
-        );
-        let inputs = request
-            .texts
-            .iter()
-            .map(|text| Input::of_text(&text.0, request.markup, offsets, &finder.language));
-        let results = inputs.map(|input| find(finder, &input, &selection, &include)).collect();
+        let texts = request.texts.read::<JsonText>("texts", app.config.max_batch)?;
+        check_size(&app.config, texts.iter().map(|text| text.0.len()).sum())?;
+        let offsets = request.offsets.unwrap_or_default();
+        let inputs: Vec<_> =
+            texts.iter().map(|text| Input::of_text(&text.0, request.markup, offsets)).collect();
+        let served = app.registry.for_text(
+            request.model.as_deref(),
+            &sample_all(inputs.iter().map(|input| &*input.text)),
+        )?;
+        let finder = &served.model.finder;
+        let selection = request.selection(finder, &app.config)?;
+        let results =
+            inputs.iter().map(|input| find(finder, input, &selection, &request.include)).collect();
         Ok(Reply::json(&BatchReply { model: &served.identity, offsets: offsets.into(), results }))
     })
     .await

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::body::Body;
+use super::body::{Body, List};
 use super::error::{Error, Result, at_most};
 use super::input::{Markup, MinScore, check_size};
 use super::load::{Reply, run};
@@ -24,12 +24,12 @@ struct StudyRequest {
     #[schema(value_type = String)]
     text: JsonText,
     markup: Option<Markup>,
-    /// It may be left out when there is only one.
+    /// Without it, the text's language chooses.
     model: Option<String>,
     /// Phrases, in any form, or ids to leave out.
     #[serde(default)]
     #[schema(value_type = Vec<String>)]
-    known: Vec<JsonText>,
+    known: List,
     /// The most phrases. Without it, all are returned.
     #[schema(value_type = Option<u64>, maximum = 4_294_967_295u32)]
     limit: Option<u32>,
@@ -94,9 +94,10 @@ pub async fn study(State(app): Shared, mut body: Body) -> Result<Response> {
             } else {
                 of_json(&body, &app.config)?
             };
-            at_most(app.config.max_list, request.known.len(), "phrases in `known`")?;
-            let served = app.registry.get(request.model.as_deref(), None)?;
-            let known: Vec<_> = request.known.into_iter().map(|phrase| phrase.0).collect();
+            let known = request.known.read::<JsonText>("known", app.config.max_list)?;
+            let known: Vec<_> = known.into_iter().map(|phrase| phrase.0).collect();
+            let served =
+                app.registry.for_text(request.model.as_deref(), &Passage::sample(&passages))?;
             let mut phrases = study::study(
                 &served.model.finder,
                 &passages,
@@ -133,7 +134,7 @@ fn of_json(body: &Body, config: &Config) -> Result<(StudyRequest, Vec<Passage>)>
     let mut request: StudyRequest = body.json()?;
     let text = std::mem::take(&mut request.text).0;
     check_size(config, text.len())?;
-    let text = if request.markup.is_some() { html::extract(&text).0 } else { text };
+    let text = if request.markup.is_some() { html::text(&text) } else { text };
     Ok((request, vec![Passage::new(text, Layout::Prose)]))
 }
 
@@ -145,10 +146,10 @@ fn of_form(body: &mut Body, config: &Config) -> Result<(StudyRequest, Vec<Passag
     for name in &FIELDS[2..] {
         let Some(text) = form.text(name)? else { continue };
         let value = match *name {
-            "known" => study::parse_known(&text)
+            "known" => study::parse_known(&text, config.max_list)
                 .map_err(|error| Error::invalid(format!("known: {error:#}")))?
                 .into(),
-            "limit" | "min_score" => serde_json::from_str(&text).unwrap_or(text.into()),
+            "limit" | "min_score" => text.trim().parse().map_or(text.into(), Value::Number),
             _ => text.into(),
         };
         fields.insert((*name).into(), value);

@@ -13,10 +13,12 @@ use super::body::Body;
 use super::error::{Error, Result};
 use super::load::{MEDIUM, Reply, run};
 use super::{Config, Shared};
-use crate::formats::{self, Passage, ReadOptions, TooLarge};
+use crate::formats::{self, Layout, Passage, ReadOptions, TooLarge};
 
 /// A small archive may expand to a large text, so every upload counts as large.
 pub const UPLOAD_COST: usize = MEDIUM + 1;
+
+const SMALLEST_PASSAGE: usize = 32;
 
 /// A multipart form's fields, each with its file's name.
 pub struct Form(BTreeMap<String, (String, Bytes)>);
@@ -76,9 +78,12 @@ impl Form {
         };
         let (mut passages, mut size) = (Vec::new(), 0);
         let read = formats::read(name, &bytes[..], &options, &mut |passage| {
-            size += passage.text.len();
+            // A record costs memory however short its text is, and its rows are not needed.
+            size += passage.text.len().max(SMALLEST_PASSAGE);
+            let layout =
+                if passage.layout == Layout::Prose { Layout::Prose } else { Layout::Tokenized };
             anyhow::ensure!(size <= config.max_text, TooLarge(config.max_text as u64));
-            passages.push(passage);
+            passages.push(Passage { layout, ..passage });
             Ok(())
         });
         read.map(|()| passages).map_err(|error| match error.downcast_ref() {

@@ -33,6 +33,11 @@ pub fn write(records: &Records, level: i32, mut out: impl Write) -> Result<()> {
     Ok(out.flush()?)
 }
 
+pub fn is_export(mut input: impl Read) -> bool {
+    let mut start = [0; MAGIC.len()];
+    input.read_exact(&mut start).is_ok() && start == MAGIC.as_bytes()
+}
+
 fn read_header(input: &mut impl BufRead) -> Result<u64> {
     let mut header = Vec::new();
     input.take(64).read_until(b'\n', &mut header)?;

@@ -1,4 +1,4 @@
-//! Which model a name means. A stored model comes before the built-in one of its name.
+//! Which model answers, by its name or else by the text. A stored model comes before a built-in one.
 
 use anyhow::{Context, Result};
 
@@ -7,8 +7,9 @@ use crate::Error;
 use crate::language::built_in_models;
 use crate::model::Facts;
 
-/// The model that answers when none is named and the store is empty.
 pub const ENGLISH: &str = "en";
+/// With this before its name, a built-in model is reached even if a stored one has taken the name.
+pub const BUILT_IN: &str = "built-in-";
 
 /// An exported file that is part of the program.
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub fn all_built_in() -> impl Iterator<Item = BuiltIn> {
 }
 
 pub fn built_in(name: &str) -> Option<BuiltIn> {
-    all_built_in().find(|model| model.name == name)
+    all_built_in().find(|model| model.name == name.strip_prefix(BUILT_IN).unwrap_or(name))
 }
 
 pub fn unknown(name: &str, stored: &[&str]) -> Error {
@@ -47,5 +48,55 @@ impl BuiltIn {
 }
 
 fn version(digest: &str) -> String {
-    format!("built-in-{digest}")
+    format!("{BUILT_IN}{digest}")
+}
+
+/// A stored model, as far as choosing needs it. Its facts are unknown if it is damaged.
+pub struct Stored<'a> {
+    pub name: &'a str,
+    pub facts: Option<&'a Facts>,
+}
+
+impl Stored<'_> {
+    fn code(&self) -> &str {
+        let tag = self.facts.map_or(self.name, |facts| &facts.language);
+        tag.split('-').next().unwrap_or(tag)
+    }
+}
+
+/// Of the stored models of a language, the one named after it or else the largest; or the built-in one.
+pub fn of_language(stored: &[Stored], code: &str) -> Option<String> {
+    let own = stored.iter().rev().filter(|model| model.code() == code);
+    let best = own.max_by_key(|model| (model.name == code, model.facts.map(|facts| facts.words)));
+    let prefix = if stored.iter().any(|model| model.name == code) { BUILT_IN } else { "" };
+    best.map(|model| model.name.into()).or_else(|| built_in(code).map(|_| [prefix, code].concat()))
+}
+
+/// For a query, or a text too short to tell: the store's only model, or else English.
+pub fn usual(stored: &[Stored]) -> String {
+    match stored {
+        [only] => only.name.into(),
+        _ => of_language(stored, ENGLISH).unwrap_or(ENGLISH.into()),
+    }
+}
+
+/// The model for the language of `text`, if that can be told. It is quick if that model is `likely`.
+#[cfg(feature = "train")]
+pub fn of_text(stored: &[Stored], text: &str, likely: &str) -> Option<String> {
+    use crate::language::identify;
+    // Text in a language that cannot be recognised would pass for a neighbour's.
+    if matches!(stored, [only] if !identify::is_known(only.code())) {
+        return None;
+    }
+    let likely = stored.iter().find(|model| model.name == likely).map_or(likely, Stored::code);
+    of_language(
+        stored,
+        identify::language(&identify::sample(text), likely, stored.iter().map(Stored::code))?,
+    )
+}
+
+#[cfg(feature = "train")]
+pub fn of_text_or_usual(stored: &[Stored], text: &str) -> String {
+    let usual = usual(stored);
+    of_text(stored, text, &usual).unwrap_or(usual)
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::format::FORMAT;
 use super::history::History;
 use super::version::{self, Manifest};
 use super::{Name, Version, choice};
+use crate::language::Language;
 use crate::model::Contents;
 use crate::{Error, Model};
 
@@ -37,13 +37,30 @@ impl Store {
     /// Reads a model's current version or, if that is damaged, the last good one. A name that the
     /// store lacks may be a built-in model's.
     pub fn load(&self, name: &str) -> Result<Model, Error> {
-        let version = name.parse().and_then(|name| self.open(&name));
-        Ok(Model::new(version.map_err(Error::of_model)?.contents))
+        super::contained(|| Ok(Model::new(self.open(&name.parse()?)?.contents)))
+            .map_err(Error::of_model)
     }
 
     /// Makes a model the current version of its name, which a running server picks up, and returns the version's id.
+    /// It refuses to take the place of a model of another language, or of one from over ten times the words.
     #[cfg(feature = "train")]
     pub fn publish(&self, name: &str, trained: &crate::Trained) -> Result<String, Error> {
+        self.put(name, trained, super::Change::Succeed)
+    }
+
+    /// As [`Store::publish`], whatever model has the name.
+    #[cfg(feature = "train")]
+    pub fn replace(&self, name: &str, trained: &crate::Trained) -> Result<String, Error> {
+        self.put(name, trained, super::Change::Replace)
+    }
+
+    #[cfg(feature = "train")]
+    fn put(
+        &self,
+        name: &str,
+        trained: &crate::Trained,
+        change: super::Change,
+    ) -> Result<String, Error> {
         let name = name.parse().map_err(|_| Error::Option {
             name: "a model's name",
             expected: "letters, digits, '-', '_' and '.'",
@@ -51,7 +68,7 @@ impl Store {
         let publish = |writer: super::publish::Writer| {
             let mut contents = trained.0.clone();
             self.inherit(&name, &mut contents);
-            writer.publish(&name, &contents, None)
+            writer.publish(&name, &contents, change, None)
         };
         self.writer()
             .and_then(publish)
@@ -95,7 +112,7 @@ impl Store {
 
     /// Verifies and reads one version.
     pub(crate) fn read_version(&self, name: &Name, id: &str) -> Result<Version> {
-        let read = version::read(&self.folder(name).join(id));
+        let read = super::contained(|| version::read(&self.folder(name).join(id)));
         let (manifest, contents) =
             read.with_context(|| format!("version {id} of {name} is refused"))?;
         Ok(Version { id: id.into(), created: Some(manifest.created), contents, problem: None })
@@ -127,25 +144,34 @@ impl Store {
         }
     }
 
-    pub(crate) fn dictionary_names(&self, name: &Name) -> Option<Vec<String>> {
-        Some(self.manifest(name, self.versions(name).0.first()?).ok()?.model.dictionaries)
+    /// That of the newest version that has a sound one.
+    pub(crate) fn current_manifest(&self, name: &Name) -> Option<Manifest> {
+        self.versions(name).0.iter().find_map(|id| self.manifest(name, id).ok())
     }
 
-    /// Gives a retrained model the dictionaries and the former ids of its current version.
+    /// `models remove` leaves this file, so that a server can tell a removal from a loss.
+    pub(crate) fn tombstone(&self, name: &Name) -> PathBuf {
+        self.root.join(format!(".{name}.removed"))
+    }
+
+    /// The current version, if it is in this language and has anything to hand down.
+    pub(crate) fn predecessor(&self, name: &Name, language: &Language) -> Option<Contents> {
+        self.current_manifest(name).filter(|manifest| !manifest.is_plain)?;
+        Some(self.read(name).ok()?.contents)
+            .filter(|old| old.settings.language.code() == language.code())
+    }
+
+    /// Gives a new version the dictionaries and the former ids of the current one.
     pub(crate) fn inherit(&self, name: &Name, new: &mut Contents) {
-        let manifest = self.versions(name).0.first().and_then(|id| self.manifest(name, id).ok());
-        if manifest.is_some_and(|manifest| {
-            manifest.format == FORMAT
-                && manifest.model.dictionaries.is_empty()
-                && manifest.former_ids == 0
-        }) {
-            return;
-        }
-        let old = self.read(name).ok().map(|version| version.contents);
-        if let Some(old) =
-            old.filter(|old| old.settings.language.code() == new.settings.language.code())
-        {
-            (new.dictionaries, new.former_ids) = (old.dictionaries, old.former_ids);
+        if let Some(old) = self.predecessor(name, &new.settings.language) {
+            let lacked = old
+                .dictionaries
+                .into_iter()
+                .filter(|old| new.dictionaries.iter().all(|own| own.name != old.name));
+            new.dictionaries.extend(lacked.collect::<Vec<_>>());
+            if new.former_ids.is_empty() {
+                new.former_ids = old.former_ids;
+            }
         }
     }
 

@@ -28,6 +28,8 @@ use std::path::Path;
 #[cfg(feature = "store")]
 pub use folder::Store;
 pub(crate) use name::Name;
+#[cfg(feature = "store")]
+pub(crate) use publish::{Change, Writer};
 
 use crate::model::Contents;
 use crate::{Error, Model};
@@ -39,6 +41,23 @@ pub(crate) struct Version {
     pub contents: Contents,
     /// Why this is not the version that was published last.
     pub problem: Option<String>,
+}
+
+/// Turns a panic into an error, so that a fault in loading one model costs only that model.
+pub(crate) fn contained<T>(load: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(load)).unwrap_or_else(|panic| {
+        let cause =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        anyhow::bail!(
+            "loading it met a fault in the program ({}); please report that",
+            cause.unwrap_or("no cause given")
+        )
+    })
+}
+
+/// Fails unless a server could load it.
+pub(crate) fn try_out(contents: Contents) -> anyhow::Result<()> {
+    contained(|| contents.check().map(|()| drop(Model::new(contents))))
 }
 
 /// A model that is built into the library: `en`, `es`, `fr`, `de`, `it`, `pt`, `ja` or `zh`, if the

@@ -10,9 +10,19 @@ use anyhow::{Context, Result, bail, ensure};
 use super::history::{self, History};
 use super::version::{self, sync};
 use super::{Name, Store};
+use crate::language::Language;
 use crate::model::Contents;
 
-const USUALLY_KEPT: usize = 3;
+/// What a new version is to the model that has its name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    /// It was trained or imported. It must be of the same language, and not far smaller.
+    Succeed,
+    /// The same, whatever it replaces.
+    Replace,
+    /// Only its dictionaries differ.
+    Amend,
+}
 
 /// The only one who may change the store, until it is dropped or its process dies.
 pub struct Writer<'a> {
@@ -36,6 +46,31 @@ impl Store {
         tempfile::tempfile_in(existing).map(drop).with_context(|| self.unwritable())
     }
 
+    /// A slip of the name or of the corpus must not cost a model.
+    pub(crate) fn check_successor(
+        &self,
+        name: &Name,
+        language: &Language,
+        words: Option<u64>,
+    ) -> Result<()> {
+        const REMEDY: &str = "choose another name with --name, or give --replace";
+        let Some(old) = self.current_manifest(name).map(|manifest| manifest.model) else {
+            return Ok(());
+        };
+        ensure!(
+            old.language.parse::<Language>()?.code() == language.code(),
+            "the model {name} is in {}, and the new one is in {language}; {REMEDY}",
+            old.language
+        );
+        match words.filter(|words| *words < old.words / 10) {
+            Some(words) => bail!(
+                "the model {name} has learned from {} words, and the new one from only {words}; {REMEDY}",
+                old.words
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Waits for any other writer, and clears what a dead one left.
     pub(crate) fn writer(&self) -> Result<Writer<'_>> {
         let open = || -> Result<_> {
@@ -52,26 +87,37 @@ impl Store {
 }
 
 impl Writer<'_> {
-    /// Makes `contents` the current version, keeps the `keep` newest, and returns the new id.
+    /// Makes `contents` the current version, and returns its id.
     pub fn publish(
         self,
         name: &Name,
         contents: &Contents,
+        change: Change,
         keep: Option<NonZeroUsize>,
     ) -> Result<String> {
+        if change == Change::Succeed {
+            self.store.check_successor(
+                name,
+                &contents.settings.language,
+                Some(contents.table.total),
+            )?;
+        }
         let (model, records) = (self.store.folder(name), contents.to_records());
         let last = history::folders(&model).first().and_then(|id| history::number(id));
         let id = format!("{}-{}", last.unwrap_or(0) + 1, super::format::digest(&records));
-        let before = History::read(&model).0;
-        let keep = keep.or(before.keep);
-        let older = before.versions.into_iter().take(keep.map_or(USUALLY_KEPT, usize::from) - 1);
-        let history = History {
-            versions: [id.clone()].into_iter().chain(older).collect(),
-            withdrawn: Vec::new(),
-            keep,
-        };
+        let (mut history, damage) = History::read(&model);
+        history.keep = keep.or(history.keep);
+        history.add(id.clone(), change == Change::Amend);
+        if damage.is_none() {
+            history.prune();
+        }
+        let (trial, staged) = rayon::join(
+            || super::try_out(contents.clone()),
+            || version::write(&self.staging.join(&id), contents, &records),
+        );
+        trial.context("the new version is not published")?;
         let write = || {
-            version::write(&self.staging.join(&id), contents, &records)?;
+            staged?;
             if model.exists() {
                 fs::rename(self.staging.join(&id), model.join(&id))?;
                 sync(&model)?;
@@ -80,6 +126,7 @@ impl Writer<'_> {
             history.write(&self.staging)?;
             sync(&self.staging)?;
             fs::rename(&self.staging, &model)?;
+            _ = fs::remove_file(self.store.tombstone(name));
             sync(&self.store.root)
         };
         write().with_context(|| self.store.unwritable())?;
@@ -88,22 +135,23 @@ impl Writer<'_> {
 
     /// Goes back to the version before the current one, or to `to`, and returns its id.
     pub fn rollback(self, name: &Name, to: Option<&str>) -> Result<String> {
-        let History { versions, withdrawn, keep } = History::read(&self.store.folder(name)).0;
+        let history = History::read(&self.store.folder(name)).0;
+        let versions = &history.versions;
         ensure!(
-            !versions.is_empty(),
+            history.all().next().is_some(),
             "the store has no model {name}; `phrasewise models list` shows those that it has"
         );
-        let mut all: Vec<_> = versions.iter().chain(&withdrawn).cloned().collect();
+        let mut all: Vec<_> = history.all().cloned().collect();
         all.sort_by_key(|id| std::cmp::Reverse(history::number(id)));
         let Some(wanted) = to.or(versions.get(1).map(String::as_str)) else {
-            bail!("{name} has no version before {}", versions[0]);
+            bail!("{name} has no version before {}", versions.first().unwrap_or(&all[0]));
         };
         let place = all.iter().position(|id| id == wanted || id.split('-').next() == Some(wanted));
         let place = place.with_context(|| {
             format!("{name} has no version {wanted:?}; it has {}", all.join(", "))
         })?;
         let id = self.store.read_version(name, &all[place])?.id;
-        let history = History { versions: all.split_off(place), withdrawn: all, keep };
+        let history = History { versions: all.split_off(place), withdrawn: all, ..history };
         self.point(name, &history).with_context(|| self.store.unwritable())?;
         Ok(id)
     }
@@ -114,7 +162,9 @@ impl Writer<'_> {
             History::exists(&model),
             "the store has no model {name}; `phrasewise models list` shows those that it has"
         );
-        fs::rename(model, self.staging.join("removed")).with_context(|| self.store.unwritable())?;
+        let remove = File::create(self.store.tombstone(name))
+            .and_then(|_| fs::rename(model, self.staging.join("removed")));
+        remove.with_context(|| self.store.unwritable())?;
         sync(&self.store.root)
     }
 
@@ -125,11 +175,17 @@ impl Writer<'_> {
         history.write(&self.staging)?;
         fs::rename(self.staging.join(history::FILE), model.join(history::FILE))?;
         sync(&model)?;
-        for id in
-            history::folders(&model).iter().filter(|id| !history.all().any(|kept| kept == *id))
-        {
-            // The new version is published, and the next writer will try this again.
-            _ = fs::rename(model.join(id), self.staging.join(id));
+        // The change has taken effect, and the next writer will try all this again.
+        for id in &history::folders(&model) {
+            let mark = model.join(id).with_extension(history::WITHDRAWN);
+            _ = if history.withdrawn.contains(id) {
+                File::create(mark).map(drop)
+            } else {
+                fs::remove_file(mark)
+            };
+            if !history.all().any(|kept| kept == id) {
+                _ = fs::rename(model.join(id), self.staging.join(id));
+            }
         }
         Ok(())
     }

@@ -22,9 +22,9 @@ pub struct Manifest {
     pub created: String,
     pub tokenizer: String,
     pub model: Facts,
-    /// How many ids of an earlier format it knows.
+    /// Whether retraining has nothing to take from it, and so need not read it.
     #[serde(default)]
-    pub former_ids: usize,
+    pub is_plain: bool,
     /// The hash of each file of the database.
     pub files: BTreeMap<String, String>,
 }
@@ -78,7 +78,7 @@ pub fn write(folder: &Path, contents: &Contents, records: &Records) -> Result<()
         created,
         tokenizer,
         model: contents.facts(),
-        former_ids: contents.former_ids.len(),
+        is_plain: contents.is_plain(),
         files,
     })?;
     let sealed = Sealed {

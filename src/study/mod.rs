@@ -62,8 +62,8 @@ struct Uses<'a> {
 }
 
 /// The phrases of a plain list, or of the term column of a table such as Lute's export.
-pub fn parse_known(text: &str) -> Result<Vec<String>> {
-    let sheet = Sheet::parse(text, &PHRASE_COLUMNS)?;
+pub fn parse_known(text: &str, most: usize) -> Result<Vec<String>> {
+    let sheet = Sheet::within(text, &PHRASE_COLUMNS, most)?;
     let column = sheet.column(&PHRASE_COLUMNS, 0).unwrap_or(0);
     Ok(sheet.rows.iter().map(|row| row.get(column).to_owned()).collect())
 }

@@ -58,6 +58,16 @@ enum Event {
 /// Extracts the text, with a blank line wherever a block starts or ends. It builds no tree, so
 /// nesting costs nothing.
 pub fn extract(html: &str) -> (String, SourceMap) {
+    let page = read(html, Some(SourceMap::default()));
+    (page.text, page.map.unwrap_or_default())
+}
+
+/// The same without the map, which may take many times the text's memory.
+pub fn text(html: &str) -> String {
+    read(html, None).text
+}
+
+fn read(html: &str, map: Option<SourceMap>) -> Page<'_> {
     let mut is_telling = false;
     let emitter =
         CallbackEmitter::new(move |event: CallbackEvent, span: Span<usize>| match event {
@@ -87,7 +97,7 @@ pub fn extract(html: &str) -> (String, SourceMap) {
             _ => None,
         });
     let mut tokenizer = Tokenizer::new_with_emitter(html, emitter);
-    let mut page = Page { html, ..Page::default() };
+    let mut page = Page { html, map, ..Page::default() };
     let (mut opening, mut is_aside) = (None, false);
     while let Some(Ok(event)) = tokenizer.next() {
         match event {
@@ -112,7 +122,7 @@ pub fn extract(html: &str) -> (String, SourceMap) {
     }
     let end = opening.map_or(html.len(), |(_, unfinished)| unfinished);
     page.skip(end..end);
-    (page.text, page.map)
+    page
 }
 
 #[derive(Default)]
@@ -120,7 +130,7 @@ struct Page<'a> {
     html: &'a str,
     read: usize,
     text: String,
-    map: SourceMap,
+    map: Option<SourceMap>,
     hidden_by: Option<Box<[u8]>>,
     preformatted: bool,
 }
@@ -212,6 +222,8 @@ impl Page<'_> {
         let start = self.text.len() as u32;
         self.text.push_str(text);
         let source = source.start as u32..source.end as u32;
-        self.map.0.push(Piece { text: start..self.text.len() as u32, source, verbatim });
+        if let Some(map) = &mut self.map {
+            map.0.push(Piece { text: start..self.text.len() as u32, source, verbatim });
+        }
     }
 }

@@ -135,6 +135,17 @@ fn the_chain_raises_coverage_and_writes_its_report() {
     assert_has(home.read("acquired/words-with-spaces/en/4.0.dict"), "_of.pw1:");
     assert_has(home.read("acquired/words-with-spaces.tdl"), "STEM < \"the\", \"of\" >");
     assert_has(home.read("acquired/check.tsv"), "The of and, ");
+    assert_has(
+        home.read("acquired/undecided.tsv"),
+        "its head is a function word\terg\tcompositional",
+    );
+    for row in home.read("acquired/entries.tsv").lines().skip(1) {
+        let cells: Vec<_> = row.split('\t').collect();
+        assert!(
+            cells[4].parse::<f32>().unwrap() >= 0.05 && !["the", "of", "and"].contains(&cells[3]),
+            "{row}"
+        );
+    }
     assert_has(home.read("acquired/report.html"), "<svg");
     let accuracy = home.json("acquire types lexicon.tdl --corpus text.txt --format json");
     assert!(accuracy[0]["top1"] == 100.0 && accuracy[1]["top1"].as_f64() < Some(50.0));

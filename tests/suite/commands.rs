@@ -14,10 +14,13 @@ fn a_failed_training_says_why_and_leaves_the_store_alone() {
     home.fails("train missing.txt", "cannot read missing.txt");
     home.fails("train empty.txt", "the corpus is empty");
     home.fails("train folder", "1 skipped");
-    home.fails("train small.txt --name new", "too small");
-    home.fails("train taught.txt --store small.txt/store", "cannot write to the store");
+    home.fails("train small.txt --language en --name new", "too small");
+    home.fails(
+        "train taught.txt --language en --store small.txt/store",
+        "cannot write to the store",
+    );
     home.fails("train taught.txt --language English", "language tag");
-    home.fails("train taught.txt --memory 4", "such as 4G");
+    home.fails("train taught.txt --language en --memory 4", "such as 4G");
     assert_eq!(home.tree("store"), before);
 }
 
@@ -30,8 +33,8 @@ fn the_summary_counts_what_was_read() {
     ["Trained pt-BR", "1 read, and 1 of other kinds skipped", "words    1,200", "store/pt-BR"]
         .iter()
         .for_each(|part| assert_has(&summary, part));
-    home.run("train - --name piped < corpus/a.txt");
-    home.fails("lexicon", "piped, pt-BR");
+    home.run("train - --language en --name piped < corpus/a.txt");
+    home.fails("dictionary list", "piped, pt-BR");
 }
 
 #[test]
@@ -92,7 +95,7 @@ fn cupt_keeps_its_rows_and_gets_its_column() {
 fn a_closed_pipe_is_no_error() {
     let home = Home::new();
     home.write("corpus.txt", corpus(1, 400_000, 3000));
-    home.run("train corpus.txt");
+    home.run("train corpus.txt --language en");
     for command in [
         "segment corpus.txt",
         "lexicon --method initial --format tsv",

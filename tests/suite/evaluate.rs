@@ -24,8 +24,39 @@ fn the_papers_measures() {
         json!({"method": "paper", "matches": 3, "sub": 66.7, "exact": 33.3, "mean": 44.4, "mean3": 100.0, "tokens_in_units": 37.5})
     );
     assert_eq!(row("oracle")["exact"], 66.7);
-    for method in ["big-n", "c-value", "pmi-rank", "pmi-join", "count-decomposition", "initial"] {
-        assert_eq!(row(method)["mean"], 44.4, "{method}");
+}
+
+/// Each text has two ways to be cut, and the counts make every baseline take its own set of them.
+#[test]
+fn each_baseline_cuts_by_its_own_rule() {
+    let home = Home::new();
+    let counts = "a b c:6,c d:60,d:30,e f:6,f g:60,g:30,h i:50,h:50,i j:6,j:14,k l m:6,k:50,l:50,m n:7,n:2,o p:20,o:200,p q:10";
+    let counts = counts.split(',').filter_map(|item| item.split_once(':'));
+    home.write(
+        "corpus.txt",
+        counts
+            .map(|(words, count)| format!("{words}\n\n").repeat(count.parse().unwrap()))
+            .collect::<String>(),
+    );
+    home.run("train corpus.txt --language en --keep-duplicates");
+    let methods = "big-n,c-value,mutual-expectation,pmi-rank,pmi-join,count-decomposition";
+    for (text, phrase, exact) in [
+        ("a b c d", "c d", [0, 1, 1, 0, 0, 0]),
+        ("e f g", "e f", [0, 0, 0, 1, 1, 1]),
+        ("h i j", "h i", [1, 1, 1, 1, 1, 0]),
+        ("k l m n", "m n", [0, 0, 0, 0, 1, 0]),
+        ("o p q", "o p", [1, 1, 0, 0, 0, 0]),
+    ] {
+        home.write("text.txt", text);
+        home.write("list.txt", phrase);
+        let rows = home.json(&format!(
+            "evaluate reference text.txt --list list.txt --method {methods} --format json"
+        ));
+        assert_eq!(
+            column(&rows, "exact"),
+            json!(exact.map(|is_exact| f64::from(is_exact) * 100.0)),
+            "{text}"
+        );
     }
 }
 
@@ -60,7 +91,7 @@ fn precision_and_recall_of_units_and_links() {
 fn blind_pairs_become_a_preference() {
     let home = Home::new();
     home.write("corpus.txt", corpus(1, 50_000, 30));
-    home.run("train corpus.txt");
+    home.run("train corpus.txt --language en");
     let sheet =
         home.run("evaluate pairs corpus.txt --method paper,initial --key key.csv --count 40");
     assert!(!sheet.contains("paper") && sheet.lines().count() == 41);

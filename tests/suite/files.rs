@@ -93,9 +93,29 @@ fn no_unit_crosses_documents_and_none_holds_a_number_or_an_address() {
         "a.jsonl",
         "{\"text\": \"wine, of course, in 1990 see www.a.org/x or a@b.org and, red\"}\n".repeat(30),
     );
-    home.run("train a.jsonl");
+    home.run("train a.jsonl --language en");
     assert_eq!(
         crate::support::column(&home.json("lexicon --method initial --format json"), "phrase"),
         serde_json::json!(["of course"])
     );
+}
+
+#[test]
+fn what_follows_a_gutenberg_licence_is_read() {
+    let book = "Project Gutenberg's Tale\n\n*** START OF THE PROJECT GUTENBERG EBOOK TALE ***\n\nOnce.\n\n*** END OF THE PROJECT GUTENBERG EBOOK TALE ***\n";
+    let terms = format!("\n{}Ask Project Gutenberg.\n\n", "Terms apply.\n\n".repeat(100));
+    let home = Home::new();
+    for licence in ["".into(), terms.repeat(9), terms + "Hear about new eBooks.\n"] {
+        for more in [1, 5000] {
+            home.write(
+                "all.txt",
+                [book, &licence, &"More.\n\n".repeat(more), book, &licence].concat(),
+            );
+            let text = home.run("segment all.txt --model en");
+            assert_eq!(
+                ["Once", "More", "Terms", "END"].map(|word| text.matches(word).count()),
+                [2, more, 0, 0]
+            );
+        }
+    }
 }

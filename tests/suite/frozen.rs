@@ -137,7 +137,7 @@ fn an_old_id_shows_the_gloss_of_every_row_that_had_its_stems() {
     let server = home.serve("");
     for (spelled, gloss) in [
         ("en talk to", "a scolding"),
-        ("en Air Force", "military aviation"),
+        ("en air forc", "military aviation"),
         ("en Pump Room", "a room at a spa"),
         ("en univers emerg", "a crisis on campus"),
     ] {

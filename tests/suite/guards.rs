@@ -225,7 +225,11 @@ fn every_documented_status_is_produced() {
                 .chain([&limited; 20])
                 .map(|server| ask(server, path, "en", &[])),
         );
-        let mut raw = Vec::new();
+        let foreign = rest_of(usual.begin(&format!(
+            "{} {path} HTTP/1.0\r\nHost: other.example\r\n\r\n",
+            method.to_uppercase()
+        )));
+        let mut raw = vec![foreign[9..12].to_owned()];
         if method == "post" {
             let unknown_field = if path == "/extract" {
                 usual.upload(path, "a", b"", &[("x", "")])
@@ -259,5 +263,84 @@ fn every_documented_status_is_produced() {
             operation["responses"].as_object().unwrap().keys().cloned().collect(),
             "{path}"
         );
+    }
+}
+
+#[test]
+fn a_foreign_host_name_is_refused() {
+    let home = Home::new();
+    let status = |server: &Server, headers: &str| {
+        let reply = rest_of(
+            server
+                .begin(&format!("GET /models HTTP/1.1\r\nConnection: close\r\n{headers}\r\n\r\n")),
+        );
+        reply[9..12].parse::<u16>().unwrap()
+    };
+    let server = home.serve("--allow-origin https://reader.example");
+    for host in [
+        "localhost:8080",
+        "app.localhost",
+        "127.0.0.1",
+        "[::1]:80",
+        "Reader.example",
+        "other.example\r\nVia: 1.1 proxy",
+    ] {
+        assert_eq!(status(&server, &format!("Host: {host}")), 200, "{host}");
+    }
+    for host in
+        ["other.example", "localhost.other.example", "other.example\r\nX-Forwarded-For: 127.0.0.1"]
+    {
+        assert_eq!(status(&server, &format!("Host: {host}")), 403, "{host}");
+    }
+    for (options, expected) in [
+        ("--behind-proxy", 200),
+        ("--allow-host other.example", 200),
+        ("--behind-proxy --allow-host own.example", 403),
+    ] {
+        assert_eq!(status(&home.serve(options), "Host: other.example"), expected, "{options}");
+    }
+}
+
+#[test]
+fn probes_are_answered_at_the_limit_of_connections() {
+    let home = Home::new();
+    let server = home.serve("--max-connections 1 --timeout 600");
+    let _idle: Vec<_> = (0..300).map(|_| server.begin("GET /")).collect();
+    assert_eq!(
+        ["/healthz", "/readyz", "/models"].map(|path| server.get(path).status),
+        [200, 200, 503]
+    );
+}
+
+#[test]
+fn nesting_and_rows_are_refused_before_they_take_memory() {
+    let home = Home::knowing(&["of course"]);
+    let (server, packed) =
+        (home.serve(""), |text: String| zstd::encode_all(text.as_bytes(), 1).unwrap());
+    server
+        .upload("/extract", "a.md.zst", &packed(">".repeat(40 << 20)), &[])
+        .is_error(422, "nests");
+    server
+        .upload("/extract", "a.jsonl.zst", &packed("{\"text\":\"a\"}\n".repeat(3 << 20)), &[])
+        .is_error(413, "limit");
+    for (known, cause) in [("a\n", "rows"), ("a,", "cells")] {
+        server
+            .upload("/study", "a.txt", b"a", &[("known", &known.repeat(20 << 20))])
+            .is_error(422, cause);
+    }
+    let many = format!("[{}\"\"]", "\"\",".repeat(20 << 20));
+    for (path, field) in [("/study", "known"), ("/segment", "never")] {
+        server
+            .call("POST", path, &[], format!("{{\"text\": \"a\", \"{field}\": {many}}}"))
+            .is_error(422, "limit");
+    }
+    for (name, text) in
+        [("a.md.zst", "- - *a* [\n".repeat(1 << 20)), ("a.html.zst", "<b><br>".repeat(2 << 20))]
+    {
+        server.upload("/extract", name, &packed(text), &[]).json();
+    }
+    if let Ok(status) = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())) {
+        let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+        assert!(peak.parse::<u64>().unwrap() < 800_000, "{peak} kB");
     }
 }

@@ -165,7 +165,7 @@ fn the_lexicon_is_a_search_box() {
 fn pages_of_the_lexicon_add_up_to_the_whole() {
     let home = Home::new();
     home.write("corpus.txt", corpus(3, 20_000, 100));
-    home.run("train corpus.txt");
+    home.run("train corpus.txt --language en");
     let server = home.serve("");
     for query in ["", "w1", "w2+w1", "of"] {
         let page =

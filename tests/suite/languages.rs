@@ -124,11 +124,11 @@ fn a_small_corpus_keeps_the_phrasebook_unless_told_not_to() {
     for (option, found) in
         [("", "It cost_an_arm_and_a_leg ."), ("--corpus-only", "It cost an arm and a leg .")]
     {
-        home.run(&format!("train corpus.txt {option}"));
+        home.run(&format!("train corpus.txt --language en {option}"));
         assert_eq!(home.segment("It cost an arm and a leg.", ""), found);
     }
     home.write("listed.tsv", "phrase\tcategory\ncost an arm and a leg\tverbal-idiom\n");
-    home.run("train corpus.txt --corpus-only --evidence listed.tsv");
+    home.run("train corpus.txt --language en --corpus-only --evidence listed.tsv");
     assert_eq!(
         home.json("lexicon --format json costs an arm and a leg")[0]["category"],
         "verbal-idiom"

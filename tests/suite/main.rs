@@ -1,6 +1,8 @@
 //! The tests that use the program or the library from outside. They are one binary, to link once.
 
 mod acquire;
+mod capitals;
+mod choosing;
 mod commands;
 mod corpus;
 mod evaluate;

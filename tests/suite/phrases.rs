@@ -67,7 +67,7 @@ fn a_request_may_bring_its_own_lists() {
 fn dictionaries_of_each_kind_attach_and_survive_retraining() {
     let home = Home::new();
     home.write("corpus.txt", corpus(1, 20_000, 300));
-    home.run("train corpus.txt");
+    home.run("train corpus.txt --language en");
     for part in ["noun", "verb", "adj", "adv"] {
         home.write(
             &format!("wn/index.{part}"),
@@ -83,7 +83,7 @@ fn dictionaries_of_each_kind_attach_and_survive_retraining() {
     ["wn", "kaikki.jsonl", "mine.csv"]
         .iter()
         .for_each(|path| _ = home.run(&format!("dictionary add {path}")));
-    home.run("train corpus.txt --corpus-only");
+    home.run("train corpus.txt --language en --corpus-only");
     assert_eq!(
         column(&home.json("dictionary list --format json"), "name"),
         json!(["wordnet", "kaikki", "mine"])
@@ -105,7 +105,7 @@ fn sentences_are_stored_only_on_request() {
     let home = Home::new();
     home.write("corpus.txt", corpus(1, 20_000, 300));
     for (option, is_stored) in [("", false), ("--examples", true)] {
-        home.run(&format!("train corpus.txt {option}"));
+        home.run(&format!("train corpus.txt --language en {option}"));
         let id = home.json("lexicon --format json of course")[0]["id"].as_str().unwrap().to_owned();
         assert_eq!(
             home.serve("").get(&format!("/lexicon/{id}")).json()["example"].is_string(),
@@ -123,7 +123,7 @@ fn a_lemma_table_joins_what_the_stemmer_cannot() {
     );
     home.write("lemmas.tsv", "form\tlemma\nyeeted\tgive\n");
     let count = |option: &str| {
-        home.run(&format!("train corpus.txt {option}"));
+        home.run(&format!("train corpus.txt --language en {option}"));
         home.json("lexicon --format json gave up")[0]["count"].as_u64().unwrap() as usize
     };
     let in_corpus = |phrase| home.read("corpus.txt").matches(phrase).count();
@@ -174,7 +174,10 @@ fn a_learners_list_is_read_as_it_was_meant() {
     home.write("french.txt", "Tout à fait. ".repeat(9));
     assert_has(
         String::from_utf8(
-            home.command("train french.txt --language fr --name en").output().unwrap().stderr,
+            home.command("train french.txt --language fr --name en --replace")
+                .output()
+                .unwrap()
+                .stderr,
         )
         .unwrap(),
         "lacks the dictionary my.verbs",

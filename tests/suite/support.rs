@@ -47,7 +47,7 @@ impl Home {
 
     pub fn teach(&self, name: &str, phrases: &[&str]) -> String {
         self.write("taught.txt", phrases.repeat(20).join("\n\n"));
-        self.run(&format!("train taught.txt --name {name}"));
+        self.run(&format!("train taught.txt --language en --name {name} --keep-duplicates"));
         self.version(name)
     }
 

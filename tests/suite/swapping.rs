@@ -24,7 +24,7 @@ fn retraining_under_load_fails_no_request_and_mixes_no_versions() {
     // Each version has its own count for the phrase, which shows whose table answered.
     let publish = |count: usize| {
         home.write("corpus.txt", format!("{background}\n\n{}", "red wine. ".repeat(count)));
-        home.run("train corpus.txt --keep 1");
+        home.run("train corpus.txt --language en --keep 1");
         (home.version("en"), count)
     };
     let mut published = BTreeMap::from([publish(10)]);
@@ -94,7 +94,7 @@ fn models_come_and_go_while_the_starter_stays_at_hand() {
     );
     home.teach("two", &["red wine"]);
     eventually("it was loaded", || names() == json!(["one", "two"]));
-    server.post("/segment", json!({"text": ""})).is_error(422, "one, two");
+    assert_eq!(server.post("/segment", json!({"text": ""})).json()["model"]["name"], "one");
     home.run("models remove one");
     eventually("it was dropped", || names() == json!(["two"]));
 }

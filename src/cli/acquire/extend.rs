@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Parsing, Shared, read_tdl, save, save_rows};
-use crate::acquire::extend::{Coverage, Entry, Expression, Way, predict, select, test};
+use crate::acquire::extend::{Coverage, Entry, Expression, Way, predict, select, test, undecided};
 use crate::acquire::link_grammar::Grammar;
 use crate::acquire::predictor::Predictor;
 use crate::acquire::verdicts::{self, Verdict};
@@ -70,20 +70,17 @@ impl Extension {
         let (output, mut entries, mut coverage) = (self.make_folder()?, Vec::new(), Vec::new());
         progress.begin("Predicting lexical types");
         let expressions = Expression::find_all(&phrases, text, sentences, mined);
+        let mut withheld = Vec::new();
         let tdl = self.erg.as_deref().map(read_tdl).transpose()?;
         if let Some(grammar) = grammar {
             let lexicon = grammar.lexicon()?;
             let predictor = Predictor::new(&lexicon, text);
             for way in Way::BOTH {
                 progress.begin(&format!("Trying {}", way.name()));
-                entries.extend(select(
-                    grammar,
-                    &expressions,
-                    &predictor,
-                    way,
-                    self.tries,
-                    &progress.bar,
-                )?);
+                let new =
+                    select(grammar, &expressions, &predictor, way, self.tries, &progress.bar)?;
+                withheld.extend(undecided("link-grammar", &expressions, &new, &predictor, way));
+                entries.extend(new);
             }
             progress.begin("Parsing again");
             let (table, gains) = test(grammar, &expressions, &entries, output)?;
@@ -105,6 +102,7 @@ impl Extension {
             let predictor = Predictor::new(&lexicon, text);
             for way in Way::BOTH {
                 let new = predict("erg", &expressions, &predictor, way);
+                withheld.extend(undecided("erg", &expressions, &new, &predictor, way));
                 save(
                     &output.join(format!("{}.tdl", way.name())),
                     erg::write(new.iter().map(|entry| (&*entry.entry, &*entry.lexical_type))),
@@ -113,6 +111,10 @@ impl Extension {
             }
         }
         save_rows(&output.join("entries.tsv"), &entries)?;
+        save_rows(&output.join("undecided.tsv"), &withheld)?;
+        progress.bar.suspend(|| {
+            note(format!("{} entries are withheld, and listed in undecided.tsv", withheld.len()))
+        });
         Ok((entries, coverage))
     }
 }

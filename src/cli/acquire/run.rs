@@ -114,7 +114,10 @@ impl Arguments {
         )?;
         report.section("Coverage", "On sentences that hold an expression, and had no part in mining it or in choosing its types.");
         report.table(&cells(&coverage)?);
-        report.section("New entries", "entries.tsv has their types in full.");
+        report.section(
+            "New entries",
+            "entries.tsv has their types in full, and undecided.tsv those that were withheld.",
+        );
         entries
             .iter_mut()
             .for_each(|entry| entry.lexical_type = entry.lexical_type.chars().take(60).collect());

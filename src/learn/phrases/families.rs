@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use rayon::prelude::*;
 
-use super::{StemId, Usage};
+use super::{Lacks, StemId, Usage};
 use crate::ngram::{Bits, Counts, Node, Predictability, Table, pair, unpair};
 use crate::text::Vocabulary;
 
@@ -17,6 +17,7 @@ pub struct Statistics<'a> {
     pub frames: &'a [u64],
     pub gains: &'a [Bits],
     pub usage: &'a Usage,
+    pub lacks: Lacks,
     /// How often it is a segment of `initial`, `paper` and `chunks`.
     pub segments: [&'a [u64]; 3],
     /// How often a stem is followed by another that ends its clause.

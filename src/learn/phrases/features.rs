@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::families::{Evidence, Families, Separated, Statistics};
 use super::words::{self, Habit, Traits};
-use super::{StemId, Stems};
+use super::{Lacks, StemId, Stems};
 use crate::find::network::{ByClass, features};
 use crate::language::Class;
 use crate::ngram::{Node, log_odds, pair, rough_log2 as log2};
@@ -45,7 +45,8 @@ features! {
         gap: Gap,
         first: Traits,
         last: Traits,
-        classes: Classes,
+lacks: Lacks,
+classes: Classes,
     }
 }
 
@@ -255,6 +256,7 @@ impl<'a> Describer<'a> {
             },
             first: self.traits[first as usize],
             last: self.traits[last as usize],
+            lacks: self.statistics.lacks,
             classes,
         })
     }

@@ -58,9 +58,13 @@ impl Speller<'_> {
 
         let sum = |of: &dyn Fn(&Form) -> u64| forms.iter().map(of).sum::<u64>();
         let count = sum(&|form| form.count);
-        let has_common_noun =
-            self.language.rules.capitalises_nouns && self.capital_share(forms[0].at(0)) < 0.5;
-        let is_name = sum(&|form| form.capitals) * 3 > count * 2 && !has_common_noun;
+        let has_common_nouns = || {
+            let words =
+                (0..stems.len()).map(|place| statistics.vocabulary.word(forms[0].at(place)));
+            self.language.rules.capitalises_nouns && self.capital_share(forms[0].at(0)) < 0.5
+                || self.language.capitals_mark_nouns(&words.collect::<Vec<_>>())
+        };
+        let is_name = sum(&|form| form.capitals) * 3 > count * 2 && !has_common_nouns();
         let is_mostly_apart =
             sum(&|form| if form.gap.is_empty() { form.count } else { 0 }) * 5 < count;
         let own_words =

@@ -20,4 +20,4 @@ pub use families::Statistics;
 pub use features::Description;
 pub use separable::emit_brackets;
 pub use stems::{StemId, Stems};
-pub use usage::Usage;
+pub use usage::{Lacks, Usage};

@@ -1,11 +1,20 @@
 //! How each n-gram is used: at the edge of a clause, with capitals, or in bursts.
 
-use crate::ngram::{Lattice, Node};
+use crate::find::network::features;
+use crate::ngram::{Lattice, Node, Table};
 use crate::text::{BREAK, CAPITAL, WordId};
 
 /// Four counters for each node.
 #[derive(Clone)]
 pub struct Usage(pub Vec<u64>);
+
+features! {
+    /// The evidence that a corpus does not have, so that its absence counts against no candidate.
+    pub struct Lacks {
+        punctuation: f32,
+        capitals: f32,
+    }
+}
 
 const STARTS: usize = 0;
 const ENDS: usize = 1;
@@ -41,6 +50,23 @@ impl Usage {
             add(REPEATS, node * (*cell >> bit & 1) as Node);
             *cell |= 1 << bit;
         }
+    }
+
+    /// Without punctuation, the ends of lines are no ends of clauses. Capitals tell nothing if hardly
+    /// any word has one, or most do.
+    pub fn discard_noise(&mut self, table: &Table, marks: u64) -> Lacks {
+        let capitals: u64 = table.level(1).map(|word| self.capitals(word)).sum();
+        let words: u64 = table.level(1).map(|word| table.count(word)).sum();
+        let (no_punctuation, no_capitals) =
+            (marks < table.total / 200, !(words / 500..words * 3 / 5).contains(&capitals));
+        for (column, is_noise) in
+            [(STARTS, no_punctuation), (ENDS, no_punctuation), (CAPITALS, no_capitals)]
+        {
+            if is_noise {
+                self.0[column * table.size()..][..table.size()].fill(0);
+            }
+        }
+        Lacks { punctuation: no_punctuation.into(), capitals: no_capitals.into() }
     }
 
     fn get(&self, column: usize, node: Node) -> u64 {

@@ -8,22 +8,31 @@ corpus at the same paths. This file only moves lines: the method is all in the p
 """
 
 import os
-import shlex
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pyspark import RDD, SparkContext
+from pyspark import RDD, SparkContext, SparkFiles
 
 PROGRAM = os.environ.get("PHRASEWISE", "phrasewise")
 
 
 def through(lines: "RDD[str]", role: str, task: Path, arguments: list[str]) -> "RDD[str]":
-    """Pipes each partition through one role. Without checkCode, a crash would pass for no data."""
-    # An executor keeps the files added to the job in its working folder. In local mode, it shares
-    # the driver's files instead.
-    place = task if str(lines.context.master).partition("[")[0] == "local" else Path(task.name)
-    return lines.pipe(shlex.join([PROGRAM, "spark", role, str(place), *arguments]), checkCode=True)
+    """Passes each partition through one role. `RDD.pipe` would not give it the executor's PATH."""
+
+    def run(partition: Iterable[str]) -> Iterator[str]:
+        command = [PROGRAM, "spark", role, SparkFiles.get(task.name), *arguments]
+        with tempfile.TemporaryFile("w+") as given:
+            given.writelines(f"{line}\n" for line in partition)
+            given.seek(0)
+            with subprocess.Popen(command, stdin=given, stdout=subprocess.PIPE, text=True) as program:
+                yield from (line.rstrip("\n") for line in program.stdout or [])
+        if program.returncode:
+            raise subprocess.CalledProcessError(program.returncode, command)
+
+    return lines.mapPartitions(run)
 
 
 def run_pass(spark: SparkContext, files: list[str], task: Path) -> list[str]:
@@ -46,8 +55,8 @@ def main() -> int:
         assert driver.stdin and driver.stdout
         for line in driver.stdout:
             match line.rstrip("\n").split("\t", 1):
-                case ["file", path]:
-                    files.append(path)
+                case ["file", file]:
+                    files.append(file)
                 case ["pass", task]:
                     print(*run_pass(spark, files, Path(task)), "", sep="\n", file=driver.stdin, flush=True)
                 case _:

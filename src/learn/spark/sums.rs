@@ -8,12 +8,16 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::learn::repeats::Window;
+
 const BUCKETS: u64 = 4096;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sums {
     pub words: Vec<(String, u64)>,
     pub numbers: Vec<(u64, u64)>,
+    /// These are only brought together, by their hashes.
+    pub windows: Vec<Window>,
 }
 
 impl Sums {
@@ -24,8 +28,13 @@ impl Sums {
         self.numbers
             .into_iter()
             .for_each(|sum| buckets[bucket(&sum.0.to_le_bytes())].numbers.push(sum));
-        for (number, sums) in
-            buckets.iter().enumerate().filter(|(_, sums)| sums.words.len() + sums.numbers.len() > 0)
+        self.windows
+            .into_iter()
+            .for_each(|window| buckets[bucket(&window[0].to_le_bytes())].windows.push(window));
+        for (number, sums) in buckets
+            .iter()
+            .enumerate()
+            .filter(|(_, sums)| sums.words.len() + sums.numbers.len() + sums.windows.len() > 0)
         {
             writeln!(out, "{number}\t{}", BASE64_STANDARD.encode(postcard::to_stdvec(sums)?))?;
         }
@@ -38,6 +47,7 @@ impl Sums {
             .context("a line of sums is damaged")?;
         append(&mut self.words, more.words);
         append(&mut self.numbers, more.numbers);
+        self.windows.extend(more.windows);
         Ok(())
     }
 
