@@ -65,7 +65,7 @@ impl Arguments {
             })),
             Format::Json => rows::Format::Json.print(phrases),
             Format::Lute => print(export::lute(&phrases, &self.lute_language.unwrap_or(export::lute_language(&finder.language)))),
-            Format::Anki => print(export::anki(&phrases)),
+            Format::Anki => print(export::anki(&phrases, &finder.language)),
         }
     }
 }

@@ -307,7 +307,7 @@ pub fn cite_all<T: Sync, R: Send>(
 }
 
 /// "look sth up" is shown as "look up", and "rely on sb" as "rely on". Other placeholders show where the gap is.
-fn headword(language: &Language, phrase: &str) -> String {
+pub fn headword(language: &Language, phrase: &str) -> String {
     let (rules, mut words) = (language.rules, phrase.split(' ').collect::<Vec<_>>());
     let is_placeholder = |words: &[&str]| {
         let written = words.iter().map(|word| language.fold(word)).join("_");

@@ -30,7 +30,7 @@ use std::sync::{Mutex, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub use drafts::merge;
-pub use lexicon::{Lexicon, cite_all};
+pub use lexicon::{Lexicon, cite_all, headword};
 pub use listings::Gloss;
 pub use lists::Lists;
 pub use names::LONGEST_NAME;

@@ -29,6 +29,7 @@ pub struct Rules {
     pub stemming: Stemming,
     pub words: Words,
     pub citing: Citing,
+    pub yomitan: Yomitan,
     /// With this table, phrases are matched character by character.
     pub characters: Option<Characters>,
 }
@@ -133,6 +134,24 @@ pub struct Citing {
     /// A word that lists put before a verb, and the words before which it belongs to the phrase.
     pub infinitive_marker: Option<String>,
     pub not_infinitives: List,
+}
+
+/// What a Yomitan dictionary needs, so that its terms are found in their other forms.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Yomitan {
+    /// Yomitan's names for the word classes of a phrase that may be a verb's, and of any other.
+    pub verbs: String,
+    pub others: String,
+    /// A placeholder, and the words that often take its place: `oneself>myself|yourself`.
+    pub fillers: Table,
+}
+
+/// Yomitan has these names in most languages, and ignores those that a language lacks.
+impl Default for Yomitan {
+    fn default() -> Self {
+        Self { verbs: "v n adj".into(), others: "n adj".into(), fillers: Table::default() }
+    }
 }
 
 /// The Japanese and Chinese folders explain these.

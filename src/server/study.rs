@@ -112,7 +112,7 @@ pub async fn study(State(app): Shared, mut body: Body) -> Result<Response> {
                 }
                 StudyFormat::Anki => Reply {
                     media_type: "text/plain; charset=utf-8",
-                    bytes: export::anki(&phrases).into(),
+                    bytes: export::anki(&phrases, &served.model.finder.language).into(),
                 },
                 StudyFormat::Lute => {
                     let language = request

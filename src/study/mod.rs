@@ -4,6 +4,7 @@ pub mod export;
 pub mod yomitan;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -24,6 +25,8 @@ use crate::text::{Kind, Locator, Offsets, Span, Token};
 const AROUND: usize = 20;
 /// Anything longer in a known list is no phrase.
 const LONGEST_KNOWN: usize = 1000;
+/// With more tokens than this in its gaps, a use is a piece of one sentence and no form of the phrase.
+const WIDEST_GAP: usize = 3;
 const IDEAL_EXAMPLE: f32 = 14.0;
 
 /// A phrase to learn.
@@ -48,6 +51,9 @@ pub struct StudyPhrase<'a> {
     pub example_spans: Vec<Span>,
     #[serde(skip)]
     example_bytes: Vec<Range<usize>>,
+    /// How this text writes it, with what fills its gaps.
+    #[serde(skip)]
+    forms: BTreeSet<String>,
 }
 
 /// The uses of one entry so far.
@@ -59,6 +65,7 @@ struct Uses<'a> {
     scores: f32,
     /// The best example's merit, its text, and the phrase's place in it.
     example: (f32, String, Vec<Range<usize>>),
+    forms: BTreeSet<String>,
 }
 
 /// The phrases of a plain list, or of the term column of a table such as Lute's export.
@@ -88,8 +95,13 @@ pub fn study<'a>(
                 count: 0,
                 scores: 0.0,
                 example: (f32::MIN, String::new(), Vec::new()),
+                forms: BTreeSet::new(),
             });
             (uses.count, uses.scores) = (uses.count + 1, uses.scores + found.score);
+            if found.places.skipped().count() <= WIDEST_GAP {
+                let (text, pieces) = quote(&passage.text, &tokens, found.places.extent(), found);
+                uses.forms.insert(stretch(&text, &pieces).to_owned());
+            }
             let sentence = sentence_around(&tokens, found);
             let merit = found.score - 0.2 * (sentence.len() as f32 / IDEAL_EXAMPLE).log2().abs();
             if merit > uses.example.0 {
@@ -108,7 +120,7 @@ pub fn study<'a>(
     all.retain(|entry, uses| uses.label.kind == PhraseKind::Phrase && !known.contains(entry));
     let write_up = |(
         entry,
-        Uses { label, has_object, count, scores, example: (_, example, example_bytes) },
+        Uses { label, has_object, count, scores, example: (_, example, example_bytes), forms },
     )| {
         let locator = Locator::text(&example, Offsets::Utf16, None);
         StudyPhrase {
@@ -127,6 +139,7 @@ pub fn study<'a>(
                 .collect(),
             example,
             example_bytes,
+            forms,
         }
     };
     let mut phrases: Vec<_> = all.into_iter().map(write_up).collect();
@@ -141,6 +154,11 @@ impl StudyPhrase<'_> {
             * (1.0 + (self.count as f32).log2())
             * (2.0 + (1.0 + self.per_million).log10())
     }
+}
+
+/// From a phrase's first piece to its last.
+fn stretch<'a>(text: &'a str, pieces: &[Range<usize>]) -> &'a str {
+    &text[pieces[0].start..pieces[pieces.len() - 1].end]
 }
 
 fn sentence_around(tokens: &[Token], found: &Match) -> Range<usize> {

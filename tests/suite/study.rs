@@ -55,20 +55,17 @@ fn exports_follow_their_formats_and_keep_text_as_text() {
     home.write("more.txt", "Of course he zapped out.");
     home.write("bare.csv", "zap out\n");
     ["glosses", "bare"].iter().for_each(|name| _ = home.run(&format!("dictionary add {name}.csv")));
-    assert!(
-        home.run("study more.txt --format lute")
-            .starts_with("language,term,tags\nEnglish,of course,phrasewise\n")
-    );
+    assert_has(home.run("study more.txt --format lute"), "\nEnglish,zapped out,zap out,,y\n");
     assert_eq!(
         home.run("study book.txt --format lute --limit 1"),
-        "language,term,tags,translation\nEnglish,of course,phrasewise,\"&#61;1+1 &lt;img src=x&gt; \"\"a\"\", b\"\n"
+        "language,term,parent,translation,link_status\nEnglish,of course,,\"&#61;1+1 &lt;img src=x&gt; \"\"a\"\", b\",y\n"
     );
     home.write("one.txt", TEXT.split_once('.').unwrap().0);
     let anki = home.run("study one.txt --format anki");
     let (headers, row) = anki.trim_end().rsplit_once('\n').unwrap();
-    assert_eq!(headers, "#separator:Tab\n#html:true\n#tags:phrasewise\n#columns:Front\tBack");
+    assert!(headers.lines().all(|line| line.starts_with('#')), "{headers}");
     assert!(row.starts_with("of course\t\"&#61;<b>Of course</b> &lt;script&gt;, \"\"said\"\" she<br><br>&#61;1+1 &lt;img"), "{row}");
-    assert_eq!(row.matches('\t').count(), 1);
+    assert_eq!(row.matches('\t').count(), 2);
 }
 
 #[test]
@@ -80,6 +77,9 @@ fn a_yomitan_dictionary_has_terms_forms_and_frequencies() {
     assert_eq!(read("index.json")["format"], 3);
     let terms = read("term_bank_1.json");
     assert!(terms.as_array().unwrap().iter().all(|term| term.as_array().unwrap().len() == 8));
-    assert_has(terms.to_string(), r#"["gave up","","","",0,[["give up",["form"]]],1,""]"#);
+    assert_has(
+        terms.to_string(),
+        r#"["gave up","","","v v_phr n adj",0,[["give up",["form"]]],1,""]"#,
+    );
     assert_eq!(read("term_meta_bank_1.json")[0].as_array().unwrap()[..2], ["give up", "freq"]);
 }

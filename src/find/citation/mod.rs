@@ -160,7 +160,7 @@ impl<'a> Citer<'a> {
     }
 
     /// Without and with what is in round brackets, and with each of the words around a slash.
-    fn variants(&self, phrase: &str) -> Vec<String> {
+    pub fn variants(&self, phrase: &str) -> Vec<String> {
         // Notes on grammar, such as "+ Akk." and "[fam.]", are no part of the phrase.
         let mut variants = vec![without_notes(phrase)];
         let mut at = 0;
