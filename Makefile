@@ -15,7 +15,7 @@ serve: build
 	$(PROGRAM) serve
 
 test-tools: $(VENV)/.installed $(BROWSER)/node_modules/.installed
-	@scripts/need link-grammar chromium java curl
+	@scripts/need link-grammar chromium java curl freedict
 
 test: build test-tools
 	$(CARGO) build --release --locked --no-default-features --features en --example highlight
@@ -46,7 +46,7 @@ openapi:
 soak:
 	KILLS=200 SWAPS=100 REQUESTS=1000000 $(CARGO) test --release --test suite -- --nocapture --test-threads 1 a_killed_trainer retraining_under_load
 
-# TARGET is text, phrases, markup, subtitles or import.
+# TARGET is text, phrases, markup, subtitles, documents, dictionaries or import.
 fuzz:
 	scripts/fuzz $(TARGET) $(or $(SECONDS),600)
 

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::verdicts::truth;
-use crate::formats::dictionary::PHRASE_COLUMNS;
+use crate::formats::lists::PHRASE_COLUMNS;
 use crate::formats::sheet::{Row, Sheet};
 use crate::language::Language;
 use crate::ngram::LONGEST;

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use encoding_rs::Encoding;
+
 use serde_json::json;
 
 use super::options::{KeepOption, ModelOption, choose, read};
 use super::rows::FormatOption;
-use crate::formats::parse_encoding;
+use crate::formats::dictionary::TableOptions;
 use crate::model::{Contents, Dictionary};
 use crate::store::Change;
 
@@ -22,14 +22,13 @@ pub struct Arguments {
 enum Command {
     /// Attach a dictionary, or replace the one of the same name. It stays when you retrain
     Add {
-        /// WordNet's database folder, a wiktextract JSON Lines file, or a CSV or TSV of phrase and gloss
+        /// A table of phrases and glosses, Anki's text export, a Yomitan zip, StarDict's .ifo, dictd's .index, wiktextract's JSON Lines, or WordNet's folder
         file: PathBuf,
         /// The name shown with its glosses [default: the file's]
         #[arg(long)]
         name: Option<String>,
-        /// The encoding of a file that is not UTF-8 and has no byte-order mark
-        #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
-        encoding: Option<&'static Encoding>,
+        #[command(flatten)]
+        table: TableOptions,
         #[command(flatten)]
         keep: KeepOption,
     },
@@ -67,13 +66,18 @@ impl Command {
                 options.format.print(dictionaries.iter().map(describe))?;
                 Ok(String::new())
             }
-            Self::Add { file, name, encoding, .. } => {
-                let (mut new, unusable) = Dictionary::read(file, &settings.language, *encoding)?;
+            Self::Add { file, name, table, .. } => {
+                let (mut new, unusable) = Dictionary::read(file, &settings.language, table)?;
                 if let Some(first) = unusable.first() {
                     let (count, cause) = (unusable.len(), "their numbers, punctuation or length");
                     super::note(format!(
                         "{count} rows are left out for {cause}, such as {first:?}"
                     ));
+                }
+                if new.is_general {
+                    super::note(
+                        "this is a general dictionary, so only those of its phrases that look like fixed ones are highlighted",
+                    );
                 }
                 new.name = name.clone().unwrap_or(new.name);
                 let done = format!("{}, with {} phrases", new.name, new.phrases());

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
-use super::options::{ModelOption, parse_score, read_list};
+use super::options::{ModelOption, open_corpus, parse_score, read_list};
 use super::rows::FormatOption;
 use crate::evaluate::reference::Reference;
 use crate::evaluate::{Contender, gold, pairs, reference};
-use crate::formats::{Corpus, Passage, ReadOptions, read_text};
+use crate::formats::{Passage, ReadOptions, read_text};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -81,7 +81,7 @@ pub struct Text {
 
 impl Text {
     fn read(&self) -> Result<(Vec<Passage>, &'static crate::find::Finder)> {
-        let passages = Corpus::open(&self.files, self.input.clone())?.passages()?;
+        let passages = open_corpus(&self.files, &self.input)?.passages()?;
         let model = self.model.load(&self.model.name(&passages)?)?;
         Ok((passages, &model.finder))
     }
@@ -128,9 +128,10 @@ impl Command {
                     .with_context(|| format!("cannot make the new file {}", key.display()))?;
                 pairs::write(&drawn, std::io::stdout().lock(), file)
             }
-            Self::Preference { sheet, key, encoding, output } => output
-                .format
-                .print(pairs::tally(&read_text(&sheet, encoding)?, &read_text(&key, None)?)?),
+            Self::Preference { sheet, key, encoding, output } => output.format.print(pairs::tally(
+                &read_text(&sheet, encoding).map_err(crate::formats::advise_option)?,
+                &read_text(&key, None)?,
+            )?),
         }
     }
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::{note, print, rows};
 use crate::evaluate::gold::annotated;
 use crate::fit::{self, judge, labels, ranker};
-use crate::formats::dictionary::read_evidence;
+use crate::formats::lists::read_evidence;
 use crate::formats::{Corpus, Passage, ReadOptions, read_text};
 use crate::language::Language;
 use crate::learn::{Local, Options, Progress, Survey, count};
@@ -130,7 +130,7 @@ fn fit_ranker(corpora: &[Source], listed: &[Source], gold: &[Source]) -> Result<
         let (language, options) = (&corpus.language, Options::new(corpus.language.clone()));
         let (mut phrases, mut passages) = (Vec::new(), Vec::<Passage>::new());
         for list in corpus.among(listed) {
-            phrases.extend(read_evidence(&list.path)?.into_iter().map(|(phrase, _)| phrase));
+            phrases.extend(read_evidence(&list.path, None)?.into_iter().map(|(phrase, _)| phrase));
         }
         for file in corpus.among(gold) {
             passages.extend(file.open()?.passages()?);

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use crate::Model;
-use crate::formats::{Passage, ReadOptions, read_text};
+use crate::formats::sheet::MOST_ROWS;
+use crate::formats::{self, Corpus, Passage, ReadOptions, lists};
 use crate::model::Contents;
 use crate::store::choice::{self, ENGLISH, Stored};
 use crate::store::{Change, Name, Store, Version, Writer};
@@ -158,13 +159,24 @@ pub fn parse_score(text: &str) -> Result<f32> {
     Ok(score)
 }
 
-/// The phrases of a plain list or of a table. No path gives none. `--encoding` may be meant for
-/// the text alone, so a list that is UTF-8 is read as that.
+/// The phrases of a plain list or of a table. No path gives none.
 pub fn read_list(path: Option<&Path>, input: &ReadOptions) -> Result<Vec<String>> {
     let Some(path) = path else { return Ok(Vec::new()) };
-    crate::study::parse_known(
-        &read_text(path, None).or_else(|_| read_text(path, input.encoding))?,
-        crate::formats::sheet::MOST_ROWS,
-    )
-    .with_context(|| format!("cannot read {}", path.display()))
+    lists::phrases(&formats::read_list(path, input.encoding)?, MOST_ROWS)
+        .with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Says what a folder has that will not be read.
+pub fn open_corpus(paths: &[impl AsRef<Path>], input: &ReadOptions) -> Result<Corpus> {
+    let corpus = Corpus::open(paths, input.clone())?;
+    match &corpus.skipped[..] {
+        [] => {}
+        [only] => super::note(format!("1 file of another kind is skipped: {}", only.display())),
+        all @ [first, ..] => super::note(format!(
+            "{} files of other kinds are skipped, such as {}",
+            all.len(),
+            first.display()
+        )),
+    }
+    Ok(corpus)
 }

@@ -6,10 +6,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::formats::{Format, Printer};
-use super::options::{ModelOption, ThreadsOption, parse_score, read_list};
+use super::options::{ModelOption, ThreadsOption, open_corpus, parse_score, read_list};
 use crate::find::{Lists, Method, Selection};
-use crate::formats::conllu::CUPT_HEADER;
-use crate::formats::{Corpus, Passage, ReadOptions};
+use crate::formats::conllu::{CUPT_HEADER, NUMBER};
+use crate::formats::{Passage, ReadOptions};
 use crate::language::identify;
 use crate::store::Name;
 use crate::store::choice::{self, Stored};
@@ -56,7 +56,7 @@ impl Arguments {
             && !self.joiner.contains(|c: char| c.is_whitespace() || c == '\\');
         ensure!(is_plain, "--joiner must be one character or more, with no space or backslash");
         self.threads.apply()?;
-        let corpus = Corpus::open(&self.files, self.input.clone())?;
+        let corpus = open_corpus(&self.files, &self.input)?;
         let (always, never) = (
             read_list(self.always.as_deref(), &self.input)?,
             read_list(self.never.as_deref(), &self.input)?,
@@ -85,7 +85,7 @@ impl Arguments {
             super::print(CUPT_HEADER)?;
         }
         self.model.among(|stored| {
-            let mut follower = Follower::new(stored, self.model.given());
+            let (mut follower, mut sentences) = (Follower::new(stored, self.model.given()), 1u64..);
             corpus.batches(&ProgressBar::hidden(), |passages| {
                 let names: Vec<_> =
                     passages.iter().map(|passage| follower.model(passage).to_owned()).collect();
@@ -99,7 +99,18 @@ impl Arguments {
                 };
                 let printed: Vec<_> =
                     passages.par_iter().zip(&names).map_init(Vec::new, segment).collect();
-                printed.into_iter().try_for_each(super::print)
+                let mut number = |text: String| match self.format {
+                    Format::Cupt => text
+                        .split_inclusive(NUMBER)
+                        .map(|part| {
+                            part.strip_suffix(NUMBER).map_or(part.into(), |part| {
+                                format!("{part}{}", sentences.next().unwrap_or(0))
+                            })
+                        })
+                        .collect(),
+                    _ => text,
+                };
+                printed.into_iter().try_for_each(|text| super::print(number(text)))
             })
         })?
     }

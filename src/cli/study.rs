@@ -3,19 +3,22 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::options::{ModelOption, parse_score, read_list};
+use super::options::{ModelOption, open_corpus, parse_score, read_list};
 use super::{print, rows};
-use crate::formats::{Corpus, ReadOptions};
-use crate::study::{export, study};
+use crate::formats::ReadOptions;
+use crate::study::{StudyPhrase, export, study};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A book, a film's subtitles or any other text, or - for standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// Phrases to leave out: a plain list, or Lute's export
+    /// Phrases to leave out: a plain list, a table, or Lute's or Anki's export
     #[arg(long, value_name = "FILE")]
     known: Option<PathBuf>,
+    /// Leave out the phrases that are easier than this
+    #[arg(long, ignore_case = true)]
+    level: Option<crate::Level>,
     /// The most phrases [default: 50 in a table, and otherwise all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -46,11 +49,11 @@ enum Format {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let (passages, known) = (
-            Corpus::open(&self.files, self.input.clone())?.passages()?,
+            open_corpus(&self.files, &self.input)?.passages()?,
             read_list(self.known.as_deref(), &self.input)?,
         );
         let finder = &self.model.load(&self.model.name(&passages)?)?.finder;
-        let mut phrases = study(finder, &passages, &known, self.min_score);
+        let mut phrases = study(finder, &passages, &known, self.min_score, self.level);
         match phrases.len() {
             0 => super::note("the text has no phrases to learn"),
             found @ 51.. if self.format == Format::Table && self.limit.is_none() => {
@@ -59,12 +62,15 @@ impl Arguments {
             }
             _ => phrases.truncate(self.limit.unwrap_or(usize::MAX)),
         }
+        let row = |phrase: &StudyPhrase| {
+            let StudyPhrase { phrase, count, level, gloss, example, .. } = phrase;
+            json!({"phrase": phrase, "count": count, "level": level, "gloss": gloss, "example": example})
+        };
+        let lute_language = self.lute_language.unwrap_or(export::lute_language(&finder.language));
         match self.format {
-            Format::Table => rows::Format::Table.print(phrases.iter().map(|phrase| {
-                json!({"phrase": phrase.phrase, "count": phrase.count, "level": phrase.level, "gloss": phrase.gloss, "example": phrase.example})
-            })),
+            Format::Table => rows::Format::Table.print(phrases.iter().map(row)),
             Format::Json => rows::Format::Json.print(phrases),
-            Format::Lute => print(export::lute(&phrases, &self.lute_language.unwrap_or(export::lute_language(&finder.language)))),
+            Format::Lute => print(export::lute(&phrases, &lute_language)),
             Format::Anki => print(export::anki(&phrases, &finder.language)),
         }
     }

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use indicatif::HumanCount;
 
 use super::options::{PublishOptions, StoreOption, ThreadsOption};
-use crate::formats::dictionary::{read_evidence, read_lemmas};
+use crate::formats::lists::{read_evidence, read_lemmas};
 use crate::formats::{Corpus, ReadOptions};
 use crate::language::Language;
 use crate::language::identify::{self, Votes};
@@ -148,14 +148,18 @@ impl Arguments {
             .into_iter()
             .filter_map(|(option, is_taken)| is_taken.then_some(option))
             .collect();
+        let encoding = self.input.encoding;
         let options = Options {
             min_count: self.min_count.or(last.min_count),
             max_words: self.max_words.map_or(last.max_words, usize::from),
             lemmas: self
                 .lemmas
                 .as_ref()
-                .map_or(Ok(last.lemmas), |path| read_lemmas(path, &language))?,
-            evidence: self.evidence.as_deref().map_or(Ok(last.evidence), read_evidence)?,
+                .map_or(Ok(last.lemmas), |path| read_lemmas(path, &language, encoding))?,
+            evidence: self
+                .evidence
+                .as_deref()
+                .map_or(Ok(last.evidence), |path| read_evidence(path, encoding))?,
             corpus_only: self.corpus_only || last.corpus_only,
             keep_duplicates: self.keep_duplicates || last.keep_duplicates,
             examples: self.examples || last.examples,
@@ -227,8 +231,8 @@ impl Run {
                 "  files    {} read{}",
                 count(corpus.files().len()),
                 when(
-                    corpus.skipped > 0,
-                    format!(", and {} of other kinds skipped", corpus.skipped)
+                    !corpus.skipped.is_empty(),
+                    format!(", and {} of other kinds skipped", corpus.skipped.len())
                 )
             ),
             format!(

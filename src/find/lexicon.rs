@@ -21,6 +21,13 @@ use crate::text::is_known;
 /// What a corpus's phrase loses in log odds because the language's phrasebook passed it over.
 const PASSED_OVER: f32 = 1.25;
 
+/// The log odds of a general dictionary's phrase that the lexicon lacks: if it has two words of
+/// some weight that the corpus does not show together, and otherwise.
+const SPECIAL: f32 = 0.5;
+const ORDINARY: f32 = -2.0;
+/// Uses in a million words from which a word has no weight.
+const COMMON: f32 = 100.0;
+
 /// Each pattern belongs to an entry, and has that entry's worth.
 pub type Patterns = Index<(EntryId, f32)>;
 
@@ -56,11 +63,9 @@ impl Lexicon {
             lexicon.pass_over(language);
         }
         let rows = contents.dictionaries.iter().enumerate().flat_map(|(number, dictionary)| {
-            dictionary
-                .entries
-                .iter()
-                .enumerate()
-                .map(move |(row, (phrase, _))| (&**phrase, Origin::Dictionary { number, row }))
+            dictionary.entries.iter().enumerate().map(move |(row, (phrase, _))| {
+                (&**phrase, Origin::Dictionary { number, row, is_general: dictionary.is_general })
+            })
         });
         // The phrasebook is read first, since it knows the category of a phrase that both have.
         let rows: Vec<_> = phrasebook
@@ -170,7 +175,19 @@ impl Lexicon {
             let count = contents.count(&language.words(&new.phrase));
             let id = EntryId(self.entries.len() as u32);
             self.others.insert(new.spelling.clone(), id);
-            self.entries.push(Entry { count, ..new.clone() });
+            let logit = if listing.origin.vouches()
+                || is_special(language, contents, &new.spelling, count)
+            {
+                SPECIAL
+            } else {
+                ORDINARY
+            };
+            self.entries.push(Entry {
+                count,
+                logit: Logit::new(logit),
+                is_listed: true,
+                ..new.clone()
+            });
             id
         });
         let listings = self.listings.entry(id).or_default();
@@ -210,6 +227,13 @@ impl Lexicon {
     ) -> Vec<(Pattern, (EntryId, f32))> {
         patterns.sort_by_key(|&(_, entry, _)| entry);
         let mut kept: Vec<(Pattern, (EntryId, f32))> = Vec::new();
+        // Otherwise the entry keeps the pattern that its worth earns it.
+        let is_strong = |entry: EntryId| {
+            entry.0 as usize >= self.learned
+                && !self.is_given(entry)
+                && self.worth(entry) >= DEFAULT_MIN_SCORE
+        };
+        patterns.retain(|&(_, entry, origin)| origin.vouches() || is_strong(entry));
         for (mut pattern, entry, origin) in patterns {
             let mut own = kept.iter().rev().take_while(|(_, owner)| owner.0 == entry);
             if let Origin::Phrasebook(row) = origin {
@@ -217,7 +241,7 @@ impl Lexicon {
             } else if own.any(|(known, _)| *known == pattern) {
                 continue;
             }
-            kept.push((pattern, (entry, 1.0)));
+            kept.push((pattern, (entry, self.worth(entry))));
         }
         kept
     }
@@ -232,7 +256,11 @@ impl Lexicon {
                 && !self.is_given(*id)
                 && self[*id].logit != Logit::NEVER
         };
-        let ids: Vec<_> = (0..self.learned as u32).map(EntryId).filter(is_wanted).collect();
+        let ids: Vec<_> = self
+            .ids()
+            .take(if strong { self.learned } else { usize::MAX })
+            .filter(is_wanted)
+            .collect();
         let cited = cite_all(language, &ids, |citer, &id| match &self[id] {
             Entry { phrase, is_listed: true, category, .. } => {
                 citer.cite(phrase, Hints { category: *category, habits: None })
@@ -273,9 +301,11 @@ impl Lexicon {
         self.others.get(spelling).copied().or_else(|| Some(EntryId(learned().ok()? as u32)))
     }
 
-    /// Whether the phrasebook or a dictionary has it.
+    /// Whether the phrasebook has it, or a dictionary of phrases.
     pub fn is_given(&self, id: EntryId) -> bool {
-        self.listings.contains_key(&id)
+        self.listings
+            .get(&id)
+            .is_some_and(|listings| listings.iter().any(|listing| listing.origin.vouches()))
     }
 
     /// How likely it is to be worth knowing. A phrase that is given is.
@@ -290,6 +320,17 @@ impl std::ops::Index<EntryId> for Lexicon {
     fn index(&self, id: EntryId) -> &Entry {
         &self.entries[id.0 as usize]
     }
+}
+
+/// The ranker has seen what the corpus has often, and dropped it.
+fn is_special(language: &Language, contents: &Contents, spelling: &str, count: u64) -> bool {
+    let has_weight = |word: &&String| {
+        let uses = contents.table.count(contents.vocabulary.id(word));
+        contents.per_million(uses) < COMMON
+            && !language.rules.citing.is_placeholder(word)
+            && !language.analyse(word).whole.class().is_closed()
+    };
+    count == 0 && language.words(spelling).iter().filter(has_weight).count() >= 2
 }
 
 /// Works through `items` in order on all cores, with one citer for each.

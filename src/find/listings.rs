@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Lexicon;
 use crate::language::phrasebook::{self, Category, Level, Row};
-use crate::model::{Dictionary, EntryId, PhraseKind};
+use crate::model::{Dictionary, EntryId, PhraseKind, is_meaning};
 
 /// A unit's gloss has this many senses, since its context seldom tells which is meant.
 const SENSES: usize = 2;
@@ -20,7 +20,7 @@ pub struct Listing {
 
 #[derive(Clone, Copy)]
 pub enum Origin {
-    Dictionary { number: usize, row: usize },
+    Dictionary { number: usize, row: usize, is_general: bool },
     Phrasebook(Row),
 }
 
@@ -30,6 +30,13 @@ pub struct Gloss<'a> {
     pub text: &'a str,
     /// The name of the dictionary, or of the phrasebook.
     pub source: &'a str,
+}
+
+impl Origin {
+    /// Whether the row makes its phrase worth knowing.
+    pub fn vouches(self) -> bool {
+        !matches!(self, Self::Dictionary { is_general: true, .. })
+    }
 }
 
 impl Lexicon {
@@ -70,7 +77,7 @@ impl Lexicon {
         let mut ranked = Vec::new();
         for origin in self.rows(id, has_object) {
             match origin {
-                Origin::Dictionary { number, row } => ranked.push((
+                Origin::Dictionary { number, row, .. } => ranked.push((
                     0,
                     Gloss {
                         text: &dictionaries[number].entries[row].1,
@@ -83,7 +90,12 @@ impl Lexicon {
             }
         }
         ranked.sort_by_key(|(rank, _)| *rank);
-        ranked.into_iter().map(|(_, gloss)| gloss).filter(|gloss| !gloss.text.is_empty()).collect()
+        ranked
+            .into_iter()
+            .map(|(_, gloss)| gloss)
+            .unique_by(|gloss| (gloss.text, gloss.source))
+            .filter(|gloss| is_meaning(gloss.text))
+            .collect()
     }
 
     /// The likeliest senses of the first source that has any.

@@ -36,7 +36,7 @@ proptest! {
     #[test]
     fn every_language_and_reader_holds_its_invariants(language in any::<u8>(), text in text()) {
         [fuzz::text, fuzz::phrases].iter().for_each(|target| target(&[&[language], text.as_bytes()].concat()));
-        [fuzz::markup, fuzz::subtitles].iter().for_each(|target| target(text.as_bytes()));
+        [fuzz::markup, fuzz::subtitles, fuzz::documents, fuzz::dictionaries].iter().for_each(|target| target(text.as_bytes()));
     }
 
     #[test]
@@ -58,7 +58,8 @@ proptest! {
                 let details = model.lookup().details(&unit.label.id, method);
                 prop_assert_eq!(details.map(|details| details.summary.label.id), Some(unit.label.id.clone()), "{:?}", unit);
                 // ICU may split a few characters in another way than it split their sentence.
-                if method == Method::Phrases || !unit.label.phrase.contains(crate::text::is_unspaced) {
+                let is_unlisted_name = unit.label.kind == crate::PhraseKind::Name && unit.label.count == 0;
+if !is_unlisted_name && (method == Method::Phrases || !unit.label.phrase.contains(crate::text::is_unspaced)) {
                     let found = model.search(&unit.label.phrase, method, 0, 1).entries;
                     prop_assert_eq!(found.first().map(|entry| &entry.label.id), Some(&unit.label.id), "{:?}", unit);
                 }

@@ -6,10 +6,15 @@ use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
 
+use super::documents::one_line;
 use crate::language::phrasebook::Category;
+use crate::text::composed;
 
 pub const CUPT_HEADER: &str =
     "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n";
+
+/// What `write` puts where a sentence's number in the whole output belongs. No text has it.
+pub const NUMBER: char = '\0';
 
 /// One sentence as its file has it. Positions count the rows with a plain number, from 0.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,13 +64,23 @@ pub fn parse(rows: &str, first_line: usize) -> Result<(String, Vec<Sentence>)> {
 }
 
 impl Sentence {
-    /// A sentence of bare tokens, each with its place in the text.
+    /// A sentence of bare tokens, each with its place in the text. The validator demands a class and a
+    /// tree, so every word is an `X` that hangs on the first.
     pub fn of_tokens<'a>(text: &str, tokens: impl Iterator<Item = (usize, &'a str)>) -> Self {
-        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut sentence =
-            Self { lines: vec![format!("# text = {}", one_line(text))], words: vec![] };
-        for (position, (start, form)) in tokens.enumerate() {
-            sentence.lines.push(format!("{}\t{}{}", position + 1, one_line(form), "\t_".repeat(8)));
+        let plain = |text: &str| one_line(&composed(text));
+        let mut sentence = Self { lines: vec![format!("# text = {}", plain(text))], words: vec![] };
+        let mut tokens = tokens.enumerate().peekable();
+        while let Some((position, (start, form))) = tokens.next() {
+            let is_joined = tokens.peek().is_some_and(|(_, (next, _))| *next == start + form.len());
+            let (head, misc) = (
+                if position == 0 { "0\troot" } else { "1\tdep" },
+                if is_joined { "SpaceAfter=No" } else { "_" },
+            );
+            sentence.lines.push(format!(
+                "{}\t{}\t_\tX\t_\t_\t{head}\t_\t{misc}",
+                position + 1,
+                plain(form)
+            ));
             sentence.words.push((start, position..position + 1));
         }
         sentence
@@ -100,7 +115,20 @@ impl Sentence {
             );
         }
         let mut positions = 0..;
-        for line in &self.lines {
+        // The validator wants this kind of id, and no other beside it.
+        let has_id = self.lines.iter().any(|line| line.starts_with("# source_sent_id"));
+        let plain_id = |line: &str| {
+            Some(line.strip_prefix("# sent_id")?.trim_start_matches([' ', '=']).replace(' ', "_"))
+                .filter(|_| !has_id)
+        };
+        if !has_id {
+            let _ = writeln!(
+                out,
+                "# source_sent_id = . . {}",
+                self.lines.iter().find_map(|line| plain_id(line)).unwrap_or(NUMBER.into())
+            );
+        }
+        for line in self.lines.iter().filter(|line| plain_id(line).is_none()) {
             if line.starts_with('#') {
                 out.extend([line, "\n"]);
                 continue;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use walkdir::WalkDir;
 
-use super::{Format, Passage, ReadOptions, read};
+use super::{Format, Passage, ReadOptions, advise, advise_option, read};
 
 /// The most passages that have been read and not yet worked on.
 const WAITING: usize = 128;
@@ -27,7 +27,7 @@ pub struct Corpus {
     rest: Mutex<Option<Reading>>,
     options: ReadOptions,
     /// Files in the folders that are of no known format.
-    pub skipped: usize,
+    pub skipped: Vec<PathBuf>,
     /// The files' total size, as stored.
     pub bytes: u64,
 }
@@ -46,7 +46,7 @@ impl Corpus {
             !corpus.files.is_empty(),
             "the corpus is empty: it has no file of a known format ({} skipped); \
              name the files, or give --input-format",
-            corpus.skipped
+            corpus.skipped.len()
         );
         Ok(corpus)
     }
@@ -57,7 +57,7 @@ impl Corpus {
             given,
             rest: Mutex::default(),
             options: ReadOptions::default(),
-            skipped: 0,
+            skipped: Vec::new(),
             bytes: 0,
         }
     }
@@ -74,7 +74,7 @@ impl Corpus {
                 self.bytes += entry.metadata()?.len();
                 self.files.push(entry.into_path());
             } else {
-                self.skipped += 1;
+                self.skipped.push(entry.into_path());
             }
         }
         Ok(())
@@ -116,7 +116,18 @@ impl Corpus {
                 }
             }
         };
-        (receiver, std::thread::spawn(|| files.into_iter().enumerate().try_for_each(read_file)))
+        // One encoding for many files would garble all those that are UTF-8.
+        let advise = if files.len() == 1 {
+            advise_option
+        } else {
+            |error| advise(error, "for example with iconv -f windows-1252 -t utf-8")
+        };
+        (
+            receiver,
+            std::thread::spawn(move || {
+                files.into_iter().enumerate().try_for_each(read_file).map_err(advise)
+            }),
+        )
     }
 
     /// Reads on a thread of its own, and hands over in order whatever passages are ready, so that

@@ -8,6 +8,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::format::{OFFICE_97, ZIP};
+
+/// The most bytes of a list or a dictionary that is read whole.
+pub const LONGEST_LIST: u64 = 1 << 30;
+
 pub type Stream<'a> = BufReader<Box<dyn Read + 'a>>;
 
 pub fn buffered<'a>(input: impl Read + 'a) -> Stream<'a> {
@@ -30,16 +35,25 @@ pub fn decompress<'a>(input: impl Read + 'a) -> Result<Stream<'a>> {
 }
 
 /// The error of an input that expands past a limit.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("it expands past the limit of {0} bytes; split it")]
 pub struct TooLarge(pub u64);
 
-impl std::fmt::Display for TooLarge {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "it expands past the limit of {} bytes; split it", self.0)
-    }
+pub fn whole(input: impl Read, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    anyhow::ensure!(bytes.len() as u64 <= limit, TooLarge(limit));
+    Ok(bytes)
 }
 
-impl std::error::Error for TooLarge {}
+/// The system's own errors say what is wrong. A decompressor's do not.
+pub fn unreadable(error: std::io::Error) -> anyhow::Error {
+    if error.raw_os_error().is_some() {
+        error.into()
+    } else {
+        anyhow!("it is damaged or cut short; get another copy")
+    }
+}
 
 /// A byte-order mark decides the encoding, then `encoding`. UTF-8 is left for `to_text` to check.
 pub fn transcode<'a>(input: Stream<'a>, encoding: Option<&'static Encoding>) -> Result<Stream<'a>> {
@@ -48,7 +62,7 @@ pub fn transcode<'a>(input: Stream<'a>, encoding: Option<&'static Encoding>) -> 
     let mut decoded = decoder.bom_override(true).utf8_passthru(true).strip_bom(true).build(input);
     // The decoder's first read gives only the bytes that it peeked at, too few to tell a format.
     let mut start = vec![0; 1 << 12];
-    let mut length = decoded.read(&mut start)?;
+    let mut length = decoded.read(&mut start).map_err(unreadable)?;
     if length <= 3 {
         length += decoded.read(&mut start[length..])?;
     }
@@ -66,10 +80,27 @@ pub fn to_text(bytes: &[u8], line: usize) -> Result<&str> {
     };
     let line = line + count_lines(&bytes[..at]);
     let column = at - memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |end| end + 1) + 1;
-    bail!(
-        "line {line}, byte {column} (0x{:02x}) is not UTF-8 text; save the file as UTF-8, or name \
-         its encoding with --encoding, such as windows-1252, shift_jis or utf-16le",
-        bytes[at]
+    bail!(NotUtf8 { line, column, byte: bytes[at] })
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}, byte {column} (0x{byte:02x}) is not UTF-8 text; save the file as UTF-8")]
+struct NotUtf8 {
+    line: usize,
+    column: usize,
+    byte: u8,
+}
+
+/// Adds to an error of encoding how else to mend it, which only the caller knows.
+pub fn advise(error: anyhow::Error, advice: &str) -> anyhow::Error {
+    if error.is::<NotUtf8>() { anyhow!("{error:#}, {advice}") } else { error }
+}
+
+/// For a file that is the only one that `--encoding` applies to.
+pub fn advise_option(error: anyhow::Error) -> anyhow::Error {
+    advise(
+        error,
+        "or name its encoding with --encoding, such as windows-1252, shift_jis or utf-16le",
     )
 }
 
@@ -83,32 +114,43 @@ pub fn parse_encoding(label: &str) -> Result<&'static Encoding> {
         .ok_or_else(|| anyhow!("unknown encoding; try windows-1252, koi8-r, shift_jis or utf-16le"))
 }
 
-/// A list or a dictionary as a stream of UTF-8, not yet checked.
-pub fn open_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<Stream<'static>> {
+/// A file, decompressed. `-` is standard input.
+pub fn open(path: &Path) -> Result<Stream<'static>> {
     let open = || match path.to_str() {
-        Some("-") => transcode(decompress(std::io::stdin())?, encoding),
-        _ => transcode(decompress(File::open(path)?)?, encoding),
+        Some("-") => decompress(std::io::stdin()),
+        _ => decompress(File::open(path)?),
     };
     open().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// A whole list or dictionary.
 pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
-    whole_text(open_text(path, encoding)?)
+    transcode(open(path)?, encoding)
+        .and_then(whole_text)
         .with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// An uploaded list.
-pub fn decode(bytes: &[u8]) -> Result<String> {
-    whole_text(transcode(buffered(bytes), None)?)
+/// A list that comes beside a text. `encoding` may be meant for the text alone, so UTF-8 is read as that.
+pub fn decode_list(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<String> {
+    decode(bytes, encoding.filter(|_| str::from_utf8(bytes).is_err()))
 }
 
-pub fn whole_text(mut input: impl Read) -> Result<String> {
-    let mut bytes = Vec::new();
-    input.read_to_end(&mut bytes)?;
+pub fn read_list(path: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
+    let bytes = whole(open(path)?, LONGEST_LIST);
+    bytes
+        .and_then(|bytes| decode_list(&bytes, encoding))
+        .with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn decode(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<String> {
+    whole_text(transcode(buffered(bytes), encoding)?)
+}
+
+pub fn whole_text(input: impl Read) -> Result<String> {
+    let bytes = whole(input, LONGEST_LIST)?;
     anyhow::ensure!(
-        !bytes.starts_with(b"PK\x03\x04"),
-        "this is a spreadsheet or another zip archive; save the list as CSV"
+        ![ZIP, OFFICE_97].iter().any(|mark| bytes.starts_with(mark)),
+        "this is a spreadsheet, a deck or another archive; save or export the list as CSV or plain text"
     );
     Ok(to_text(&bytes, 1)?.to_owned())
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::gutenberg::Boilerplate;
-use super::plain::{Cut, pieces};
-use super::{Layout, Passage};
+use super::plain::{Cut, LineFeeds, pieces};
+use super::{Layout, Outline, Passage};
+use crate::text::html;
 
 /// Where a format's reader puts its text.
 pub(super) struct Documents<'a> {
@@ -17,7 +18,7 @@ pub(super) struct Documents<'a> {
 
     is_new: bool,
     boilerplate: Boilerplate,
-    pub chapter: Option<String>,
+    pub outline: Outline,
 }
 
 impl<'a> Documents<'a> {
@@ -27,7 +28,14 @@ impl<'a> Documents<'a> {
         sink: &'a mut dyn FnMut(Passage) -> Result<()>,
     ) -> Self {
         let boilerplate = Boilerplate::default();
-        Self { sink, tokenized, name: name.into(), is_new: true, boilerplate, chapter: None }
+        Self {
+            sink,
+            tokenized,
+            name: name.into(),
+            is_new: true,
+            boilerplate,
+            outline: Outline::default(),
+        }
     }
 
     pub fn start(&mut self, name: &str) -> Result<()> {
@@ -39,14 +47,28 @@ impl<'a> Documents<'a> {
     /// Adds to the open document.
     pub fn text(&mut self, input: impl Read) -> Result<()> {
         if self.tokenized {
-            return pieces(input, Cut::Lines, |lines, _| {
+            return pieces(LineFeeds::new(input), Cut::Lines, |lines, _| {
                 self.send(lines.into(), Layout::Tokenized)
             });
         }
         pieces(input, Cut::Paragraphs, |paragraphs, _| {
+            if let Some(title) =
+                self.boilerplate.title(paragraphs).filter(|_| self.outline.title.is_none())
+            {
+                self.set_title(Some(title));
+            }
             let body = self.boilerplate.strip(paragraphs);
             self.send(body, Layout::Prose)
         })
+    }
+
+    pub fn page(&mut self, page: html::Document) -> Result<()> {
+        self.outline.headings.extend(page.headings);
+        self.text(page.text.as_bytes())
+    }
+
+    pub fn set_title(&mut self, title: Option<&str>) {
+        self.outline.title = title.map(one_line).filter(|title| !title.is_empty());
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -59,9 +81,13 @@ impl<'a> Documents<'a> {
         if text.trim_start().is_empty() && layout != Layout::Tokenized {
             return Ok(());
         }
-        let (document, chapter) = (self.name.clone(), self.chapter.take());
+        let (document, outline) = (self.name.clone(), std::mem::take(&mut self.outline));
         let starts_document = std::mem::take(&mut self.is_new);
 
-        (self.sink)(Passage { text, layout, document, file: 0, starts_document, chapter })
+        (self.sink)(Passage { text, layout, document, file: 0, starts_document, outline })
     }
+}
+
+pub fn one_line(text: &str) -> String {
+    itertools::join(text.split_whitespace(), " ")
 }

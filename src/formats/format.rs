@@ -2,6 +2,9 @@
 
 use anyhow::{Result, bail};
 
+pub const ZIP: &[u8] = b"PK\x03\x04";
+pub const OFFICE_97: &[u8] = b"\xd0\xcf\x11\xe0";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 pub enum Format {
@@ -9,7 +12,8 @@ pub enum Format {
     Markdown,
     Html,
     Epub,
-    /// SRT or WebVTT
+    Docx,
+    /// SRT, WebVTT, ASS or SSA
     Subtitles,
     /// One JSON object a line
     Jsonl,
@@ -27,7 +31,8 @@ impl Format {
             "md" | "markdown" => Self::Markdown,
             "html" | "htm" | "xhtml" => Self::Html,
             "epub" => Self::Epub,
-            "srt" | "vtt" => Self::Subtitles,
+            "docx" => Self::Docx,
+            "srt" | "vtt" | "ass" | "ssa" => Self::Subtitles,
             "jsonl" | "ndjson" => Self::Jsonl,
             "conllu" | "cupt" => Self::Conllu,
             _ => return None,
@@ -35,11 +40,25 @@ impl Format {
     }
 
     /// Refuses the documents that people often bring, and that would be read as noise.
-    pub(super) fn of_bytes(start: &[u8]) -> Result<Option<Self>> {
-        if start.starts_with(b"%PDF-") {
-            bail!("this is a PDF; save its text as .txt first, for example with pdftotext");
-        }
-        Ok(start.starts_with(b"PK\x03\x04").then_some(Self::Epub))
+    pub(super) fn check(start: &[u8]) -> Result<()> {
+        let has =
+            |at: usize, mark: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(mark));
+        bail!(match () {
+            () if has(0, b"%PDF-") =>
+                "this is a PDF; save its text as .txt first, for example with pdftotext",
+            () if has(0, br"{\rtf") => "this is an RTF document; save it as .docx or .txt first",
+            () if has(0, OFFICE_97) =>
+                "this is an old Word document (.doc), or an Office file with a password; save it as .docx or .txt first, without one",
+            () if has(60, b"BOOKMOBI") =>
+                "this is a Kindle book (MOBI or AZW); convert it to EPUB first, for example with Calibre",
+            () if has(0, b"AT&TFORM") =>
+                "this is a DjVu book; save its text as .txt first, for example with djvutxt",
+            () if has(0, b"Rar!\x1a") || has(0, b"7z\xbc\xaf") || has(257, b"ustar") =>
+                "this is an archive; unpack it, and give its files",
+            () if has(0, b"\x89PNG") || has(0, b"\xff\xd8\xff") =>
+                "this is an image; get its text with an OCR program first",
+            () => return Ok(()),
+        })
     }
 
     /// For a pipe, or a file whose name does not tell.
@@ -52,7 +71,9 @@ impl Format {
             Self::Jsonl
         } else if opens(&["<!doctype html", "<html", "<?xml"]) {
             Self::Html
-        } else if opens(&["webvtt"]) || start.lines().take(2).any(super::subtitles::is_timing) {
+        } else if opens(&["webvtt", "[script info]"])
+            || start.lines().take(2).any(super::subtitles::is_timing)
+        {
             Self::Subtitles
         } else if start.lines().find(|line| !line.starts_with('#')).is_some_and(is_row) {
             Self::Conllu

@@ -4,15 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::pattern;
+
 /// A header is never longer than this.
 const HEADER: usize = 32 << 10;
 /// The licence never goes on for this long without naming itself or the project, and it closes with these words.
 const LICENCE_GAP: usize = 4 << 10;
 const LICENCE_END: &str = "about new eBooks.";
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 static START: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\*\*\* ?START OF (THE|THIS) PROJECT GUTENBERG([^*]{0,300}\*\*\*|.*)")
@@ -41,6 +39,12 @@ pub enum Boilerplate {
 }
 
 impl Boilerplate {
+    /// The book's title, if this is the start of a header.
+    pub fn title<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let is_header = matches!(self, Self::Opening) && NEXT_BOOK.is_match(text);
+        is_header.then(|| text.lines().find_map(|line| line.strip_prefix("Title:")))?
+    }
+
     /// The part of the text so far that is now known to be the book's own.
     pub fn strip(&mut self, mut text: &str) -> String {
         let mut body = String::new();

@@ -8,7 +8,7 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use struson::reader::{JsonReader, JsonStreamReader, ReaderSettings};
 
-use super::decode::to_text;
+use super::decode::{to_text, unreadable};
 use super::documents::Documents;
 use crate::text::JsonText;
 
@@ -19,7 +19,11 @@ pub fn read(mut input: impl BufRead, field: &str, out: &mut Documents) -> Result
     let mut line = Vec::new();
     for number in 1.. {
         line.clear();
-        let length = input.by_ref().take(LONGEST_IN_MEMORY).read_until(b'\n', &mut line)?;
+        let length = input
+            .by_ref()
+            .take(LONGEST_IN_MEMORY)
+            .read_until(b'\n', &mut line)
+            .map_err(unreadable)?;
         if length == 0 {
             break;
         } else if length as u64 == LONGEST_IN_MEMORY && !line.ends_with(b"\n") {

@@ -3,14 +3,15 @@
 use anyhow::{Result, ensure};
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::documents::Documents;
 use crate::text::html;
 
 /// The parser needs up to a hundred times the memory of its input, so a long file goes in parts.
 const PART: usize = 1 << 20;
 const DEEPEST: usize = 100;
 
-pub fn text(source: &str) -> Result<String> {
-    let (mut text, mut part, mut in_fence) = (String::new(), 0..0, false);
+pub fn read(source: &str, out: &mut Documents) -> Result<()> {
+    let (mut part, mut in_fence) = (0..0, false);
     for (number, line) in (1..).zip(source.split_inclusive('\n')) {
         let markers = line.bytes().take_while(|byte| b"> \t".contains(byte));
         ensure!(
@@ -26,11 +27,11 @@ pub fn text(source: &str) -> Result<String> {
         let is_between_blocks = !in_fence && line.trim().is_empty();
         if part.len() >= if is_between_blocks { PART } else { 2 * PART } || part.end == source.len()
         {
-            text += &html::text(&to_html(&source[part.clone()]));
+            out.page(html::document(&to_html(&source[part.clone()])))?;
             part.start = part.end;
         }
     }
-    Ok(text)
+    Ok(())
 }
 
 fn to_html(markdown: &str) -> String {

@@ -16,8 +16,18 @@ pub struct Passage {
     /// The number of its file in the corpus.
     pub file: usize,
     pub starts_document: bool,
-    /// The title of the chapter that starts here, which may be empty.
+    pub outline: Outline,
+}
+
+/// What starts with a passage.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    /// The book's own title.
+    pub title: Option<String>,
+    /// A chapter's title, which may be empty.
     pub chapter: Option<String>,
+    /// The paragraphs that are headings, from here to the end of the page.
+    pub headings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +47,7 @@ impl Passage {
             document: "".into(),
             file: 0,
             starts_document: true,
-            chapter: None,
+            outline: Outline::default(),
         }
     }
 

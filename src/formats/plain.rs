@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::Result;
 use memchr::{memmem, memrchr, memrchr_iter};
 
-use super::decode::{count_lines, to_text};
+use super::decode::{count_lines, to_text, unreadable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cut {
@@ -26,7 +26,7 @@ pub fn pieces(
     let (mut buffer, mut filled, mut line) = (vec![0; 1 << 12], 0, 1);
     loop {
         let room = (filled + STEP).min(buffer.len());
-        let arrived = input.read(&mut buffer[filled..room])?;
+        let arrived = input.read(&mut buffer[filled..room]).map_err(unreadable)?;
         let (searched, at_end) = (filled, arrived == 0);
         filled += arrived;
         let waiting = &buffer[..filled];
@@ -72,4 +72,33 @@ fn least_harmful_cut(text: &[u8]) -> usize {
         .or_else(|| memrchr(b' ', &text[half..]).map(|at| half + at + 1))
         .or_else(|| (half..text.len()).rfind(|&at| text[at] & 0xc0 != 0x80))
         .unwrap_or(text.len())
+}
+
+/// Turns every kind of line end into a line feed.
+pub struct LineFeeds<R> {
+    input: R,
+    after_return: bool,
+}
+
+impl<R> LineFeeds<R> {
+    pub fn new(input: R) -> Self {
+        Self { input, after_return: false }
+    }
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let (length, mut kept) = (self.input.read(buffer)?, 0);
+        if length == 0 || !self.after_return && memchr::memchr(b'\r', &buffer[..length]).is_none() {
+            return Ok(length);
+        }
+        for at in 0..length {
+            let byte = buffer[at];
+            buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+            kept += usize::from(
+                !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n'),
+            );
+        }
+        if kept == 0 { self.read(buffer) } else { Ok(kept) }
+    }
 }

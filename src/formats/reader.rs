@@ -2,13 +2,15 @@
 
 use std::io::{BufRead, Read};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use encoding_rs::Encoding;
 
-use super::decode::{TooLarge, decompress, to_text, transcode};
+use super::decode::{buffered, decompress, to_text, transcode, unreadable, whole};
 use super::documents::Documents;
-use super::plain::{Cut, pieces};
-use super::{Format, Layout, Passage, conllu, epub, jsonl, markdown, subtitles};
+use super::format::ZIP;
+use super::plain::{Cut, LineFeeds, pieces};
+use super::zipped::Zipped;
+use super::{Format, Layout, Passage, conllu, docx, epub, jsonl, markdown, subtitles};
 use crate::text::html;
 
 /// The most that a format which must be read whole may hold, once decompressed.
@@ -64,36 +66,46 @@ fn read_into(
     let limit = options.limit.unwrap_or(WHOLE_FILE_LIMIT);
     let mut input = decompress(input)?;
     if options.limit.is_some() {
-        input = super::decode::buffered(std::io::Cursor::new(whole(input, limit)?));
+        input = buffered(std::io::Cursor::new(whole(input, limit)?));
     }
-    let format = options.format.or(Format::of_bytes(input.fill_buf()?)?).or(Format::of_name(name));
-    if format == Some(Format::Epub) {
-        return epub::read(whole(input, limit)?, limit, out);
+    let (format, start) =
+        (options.format.or(Format::of_name(name)), input.fill_buf().map_err(unreadable)?);
+    Format::check(start)?;
+    if start.starts_with(ZIP) || matches!(format, Some(Format::Epub | Format::Docx)) {
+        return read_zipped(&whole(input, limit)?, limit, out);
     }
     let mut input = transcode(input, options.encoding)?;
     match format.unwrap_or(Format::of_text(input.fill_buf()?)) {
-        Format::Jsonl => jsonl::read(input, &options.field, out),
-        Format::Conllu => pieces(input, Cut::Paragraphs, |rows, line| {
+        Format::Jsonl => jsonl::read(buffered(LineFeeds::new(input)), &options.field, out),
+        Format::Conllu => pieces(LineFeeds::new(input), Cut::Paragraphs, |rows, line| {
             let (text, sentences) = conllu::parse(rows, line)?;
             out.send(text, Layout::Annotated(sentences))
         }),
-        Format::Text | Format::Epub => out.text(input),
-        marked_up => {
-            let bytes = whole(input, limit)?;
-            let source = to_text(&bytes, 1)?;
-            let text = match marked_up {
-                Format::Subtitles => subtitles::text(source)?,
-                Format::Markdown => markdown::text(source)?,
-                _ => html::text(source),
-            };
-            out.text(text.as_bytes())
+        Format::Subtitles => out
+            .text(subtitles::text(to_text(&whole(LineFeeds::new(input), limit)?, 1)?)?.as_bytes()),
+        Format::Markdown => markdown::read(to_text(&whole(LineFeeds::new(input), limit)?, 1)?, out),
+        Format::Html => {
+            let page = html::document(to_text(&whole(input, limit)?, 1)?);
+            out.set_title(page.title.as_deref());
+            out.page(page)
         }
+        Format::Text | Format::Epub | Format::Docx => out.text(input),
     }
 }
 
-fn whole(input: impl Read, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    input.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= limit, TooLarge(limit));
-    Ok(bytes)
+/// What it holds tells its format, whatever its name says.
+fn read_zipped(bytes: &[u8], limit: u64, out: &mut Documents) -> Result<()> {
+    let mut archive = Zipped::open(bytes, limit)?;
+    let has = |name| archive.has(name);
+    match () {
+        () if has("META-INF/container.xml") => epub::read(bytes, archive, limit, out),
+        () if has("word/document.xml") => docx::read(&mut archive, out),
+        () if has("content.xml") => {
+            bail!("this is an OpenDocument file; save it as .docx or .txt first")
+        }
+        () if has("[Content_Types].xml") => {
+            bail!("this is a spreadsheet or a presentation; save its text as .txt first")
+        }
+        () => bail!("this is a zip archive, and no EPUB or DOCX; unpack it, and give its files"),
+    }
 }

@@ -1,13 +1,16 @@
 //! Lists and tables as people and spreadsheets save them.
 
 use anyhow::{Result, bail, ensure};
-use regex::Regex;
+
+use super::anki;
 
 /// A table's rows below its header, if it has one. Cells are trimmed and empty rows dropped.
 pub struct Sheet {
     /// Lower-cased, and empty if no row holds a name that the caller knows.
     header: Vec<String>,
     pub rows: Vec<Row>,
+    /// Whether the file says that it has no markup.
+    is_plain: bool,
 }
 
 pub struct Row {
@@ -37,6 +40,10 @@ impl Sheet {
     /// Refuses more than `most` rows, before it has spent memory on the rest.
     pub fn within(text: &str, names: &[&str], most: usize) -> Result<Self> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let anki = anki::Header::of(&text);
+        if anki.length > 0 {
+            return Self::of_anki(&text, anki, most);
+        }
         let is_name = |cell: &str| {
             let cell = normal(cell);
             names.iter().any(|name| normal(name) == cell)
@@ -58,14 +65,17 @@ impl Sheet {
         let separator = usual.min_by_key(|&separator| {
             (separator != b'\t', places(separator).sum::<usize>() / places(separator).count())
         });
-        let mut rows = split(&text, separator.unwrap_or(b'\t'), most)?;
+        let mut rows = split(&text, separator.unwrap_or(b'\t'), most, false)?;
         let is_header = |at: usize| {
             let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
             let named = rows[at].cells.iter().filter(|cell| is_name(cell)).count();
             // "Term" may be a word of the list. Under a header, rows are wider than the title above it.
             let is_under_title = rows[..at].iter().all(|above| filled(above) < filled(&rows[at]));
+            // In "in return,back" the name is a phrase's gloss.
+            let glosses_phrase = matches!(&rows[at].cells[..], [phrase, gloss, ..] if phrase.contains(' ') && is_name(gloss) && [phrase, gloss].iter().any(|cell| cell.starts_with(char::is_lowercase)));
             named > 1
                 || named == 1
+                    && !glosses_phrase
                     && (is_under_title
                         || filled(&rows[at]) == 1 && normal(&rows[at].cells[0]) == names[0])
         };
@@ -82,7 +92,35 @@ impl Sheet {
                 row.line
             );
         }
-        Ok(Self { header, rows })
+        Ok(Self { header, rows, is_plain: false })
+    }
+
+    fn of_anki(text: &str, anki: anki::Header, most: usize) -> Result<Self> {
+        let (lines, separator) =
+            (text[..anki.length].lines().count() as u64, anki.separator.unwrap_or(b'\t'));
+        let fields = |cells: Vec<String>| {
+            (0..)
+                .zip(cells)
+                .filter(|(at, _)| !anki.others.contains(at))
+                .map(|(_, cell)| cell)
+                .collect::<Vec<_>>()
+        };
+        let names =
+            anki.names.iter().flat_map(|names| names.split(char::from(separator))).map(normal);
+        let rows = split(&text[anki.length..], separator, most, true)?.into_iter();
+        let rows =
+            rows.map(|row| Row { line: row.line + lines, cells: fields(row.cells) }).collect();
+        Ok(Self { header: fields(names.collect()), rows, is_plain: anki.is_plain })
+    }
+
+    /// A cell as text. Lute puts zero-width spaces between words, and Anki writes HTML.
+    pub fn text(&self, row: &Row, column: usize) -> String {
+        let cell = row.get(column).replace('\u{200b}', "");
+        (!self.is_plain).then(|| anki::plain(&cell)).flatten().unwrap_or(cell)
+    }
+
+    pub fn header(&self) -> &[String] {
+        &self.header
     }
 
     pub fn has_header(&self) -> bool {
@@ -107,7 +145,7 @@ fn normal(name: &str) -> String {
     name.trim().trim_matches('"').trim().to_lowercase().trim_end_matches('s').into()
 }
 
-fn split(text: &str, separator: u8, most: usize) -> Result<Vec<Row>> {
+fn split(text: &str, separator: u8, most: usize, quotes_well: bool) -> Result<Vec<Row>> {
     let (cells, most_cells) =
         (memchr::memchr_iter(separator, text.as_bytes()).count(), most.max(1000) * CELLS_PER_ROW);
     ensure!(
@@ -115,15 +153,22 @@ fn split(text: &str, separator: u8, most: usize) -> Result<Vec<Row>> {
         "it has {cells} cells, and the limit is {most_cells}; leave out the columns that are not needed"
     );
     let pattern = |pattern: &str| {
-        Regex::new(&pattern.replace('S', &regex::escape(&char::from(separator).to_string())))
-            .expect("the pattern is valid")
+        super::pattern(&pattern.replace('S', &regex::escape(&char::from(separator).to_string())))
     };
     let tight = pattern(r#"S +""#).replace_all(text, format!("{}\"", char::from(separator)));
     let sound = pattern(r#"^(?:(?:"(?:[^"]|"")*" *|[^"S\n][^S\n]*)?(?:[S\n]|$))*"#)
         .find(&tight)
         .map_or(0, |found| found.end());
     // Tab-separated files are seldom quoted, so a stray quotation mark in one is just text.
-    let quoting = sound == tight.len();
+    // Two of them are not a cell, if what lies between them has a row's end and the next row's tab.
+    let spans_rows = || {
+        tight
+            .split('"')
+            .skip(1)
+            .step_by(2)
+            .any(|quoted| quoted.split_once('\n').is_some_and(|(_, rest)| rest.contains('\t')))
+    };
+    let quoting = sound == tight.len() && (quotes_well || separator != b'\t' || !spans_rows());
     let line = 1 + tight[..sound].matches('\n').count();
     ensure!(
         quoting || separator == b'\t',

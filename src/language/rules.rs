@@ -23,6 +23,8 @@ pub struct Rules {
     pub stemmer: Option<String>,
     /// What Lute calls the language, if that is not its English name.
     pub lute_name: Option<String>,
+    /// The code that Wiktionary files the language under, if that is another.
+    pub wiktionary_code: Option<String>,
     pub writing: Tokenizer,
     pub spelling: Spelling,
     pub splitting: Splitting,

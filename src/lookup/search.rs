@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::index::Index;
 use super::{Item, Lookup, Summary};
 use crate::find::Method;
-use crate::model::{DEFAULT_MIN_SCORE, EntryId};
+use crate::model::{DEFAULT_MIN_SCORE, EntryId, PhraseKind};
 use crate::text::{Vocabulary, is_known};
 
 /// Some entries of a search.
@@ -74,13 +74,9 @@ impl<'a> Lookup<'a> {
             .iter()
             .filter(|token| token.is_word())
             .all(|token| self.finder.may_be_in_name(query, token));
-        let name = self.name(query.trim()).filter(|_| is_name);
-        let entries = self.finder.entries_spelled(query);
-        let is_named = |id: &&EntryId| {
-            name.as_ref()
-                .is_none_or(|name| name.label.id == self.finder.label_of_entry(**id, None).id)
-        };
-        entries.iter().find(is_named).map(|&id| self.summary(Item::Entry(id))).or(name)
+        let (entries, lexicon) = (self.finder.entries_spelled(query), &self.finder.lexicon);
+        let name = entries.iter().find(|&&id| is_name && lexicon[id].kind == PhraseKind::Name);
+        name.or(entries.first()).map(|&id| self.summary(Item::Entry(id)))
     }
 
     /// Its place among the listed entries, from 1.

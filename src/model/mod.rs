@@ -153,6 +153,20 @@ impl Contents {
 pub struct Dictionary {
     pub name: String,
     pub entries: Vec<(String, String)>,
+    /// Whether it is mostly of single words. The phrases of such a dictionary are often only examples of
+    /// their use, so it gives them glosses and evidence, and does not make them worth knowing.
+    #[serde(skip)]
+    pub is_general: bool,
+}
+
+/// Wiktionary has senses that only point elsewhere.
+pub fn is_meaning(gloss: &str) -> bool {
+    let stubs = [
+        "Used other than figuratively or idiomatically",
+        "Used other than with a figurative",
+        "This term needs a",
+    ];
+    !gloss.is_empty() && !stubs.iter().any(|stub| gloss.starts_with(stub))
 }
 
 impl Dictionary {

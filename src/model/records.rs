@@ -31,6 +31,11 @@ impl Contents {
         let out = &mut records;
         put(out, "capitals", &self.capitals);
         put(out, "dictionaries", &self.dictionaries);
+        put(
+            out,
+            "general",
+            &self.dictionaries.iter().map(|dictionary| dictionary.is_general).collect::<Vec<_>>(),
+        );
         put(out, "evidence", &self.evidence);
         put(out, "former-ids", &self.former_ids);
         put(out, "lemmas", &self.lemmas);
@@ -68,7 +73,7 @@ impl Contents {
         };
         let (words, table) = rayon::join(words, table);
         let (vocabulary, (table, phrases)) = (words?, table?);
-        let contents = Self {
+        let mut contents = Self {
             settings,
             lemmas: get(records, "lemmas")?,
             evidence: get(records, "evidence")?,
@@ -85,6 +90,11 @@ impl Contents {
             former_ids: get(records, "former-ids")?,
             dictionaries: get(records, "dictionaries")?,
         };
+        for (dictionary, is_general) in
+            contents.dictionaries.iter_mut().zip(get(records, "general")?)
+        {
+            dictionary.is_general = is_general;
+        }
         contents.check()?;
         Ok(contents)
     }

@@ -31,6 +31,14 @@ fn describe(handlers: utoipa::openapi::OpenApi) -> Value {
         "license": {"name": "MIT", "identifier": "MIT"},
     });
     api["components"]["securitySchemes"] = json!({"key": {"type": "http", "scheme": "bearer", "description": "Needed only if the server has `--api-key`."}});
+    // The docs page fills in a form's fields with made-up values unless they have a default. An empty one counts as left out.
+    for form in ["StudyForm", "ExtractForm"] {
+        let fields =
+            api["components"]["schemas"][form]["properties"].as_object_mut().into_iter().flatten();
+        for (_, field) in fields.filter(|(name, _)| *name != "file") {
+            *field = json!({"anyOf": [{"type": "string", "const": ""}, field], "default": "", "description": field["description"].as_str().unwrap_or("")});
+        }
+    }
     for (path, item) in api["paths"]
         .as_object_mut()
         .into_iter()

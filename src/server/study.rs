@@ -13,7 +13,8 @@ use super::load::{Reply, run};
 use super::registry::ModelVersion;
 use super::upload::{Form, UPLOAD_COST};
 use super::{Config, Shared};
-use crate::formats::{Layout, Passage};
+use crate::Level;
+use crate::formats::{Layout, Passage, lists};
 use crate::study::{self, StudyPhrase, export};
 use crate::text::{JsonText, html};
 
@@ -30,6 +31,8 @@ struct StudyRequest {
     #[serde(default)]
     #[schema(value_type = Vec<String>)]
     known: List,
+    /// Leaves out the phrases that are easier than this.
+    level: Option<Level>,
     /// The most phrases. Without it, all are returned.
     #[schema(value_type = Option<u64>, maximum = 4_294_967_295u32)]
     limit: Option<u32>,
@@ -45,14 +48,15 @@ struct StudyRequest {
 #[serde(deny_unknown_fields)]
 #[expect(dead_code, reason = "it only describes the form")]
 struct StudyForm {
-    /// Plain text, Markdown, HTML, EPUB or subtitles.
+    /// Plain text, Markdown, HTML, EPUB, DOCX or subtitles.
     #[schema(value_type = String, format = Binary)]
     file: (),
     /// The encoding of a file that is not UTF-8 and has no byte-order mark.
     encoding: Option<String>,
-    /// A list with one phrase a line, or Lute's export.
+    /// A list with one phrase a line, or Lute's or Anki's export.
     known: Option<String>,
     model: Option<String>,
+    level: Option<Level>,
     limit: Option<u32>,
     #[schema(minimum = 0, maximum = 1)]
     min_score: Option<f32>,
@@ -103,6 +107,7 @@ pub async fn study(State(app): Shared, mut body: Body) -> Result<Response> {
                 &passages,
                 &known,
                 request.min_score.map(|cut| cut.0),
+                request.level,
             );
             let total = phrases.len();
             phrases.truncate(request.limit.map_or(total, |limit| limit as usize));
@@ -134,19 +139,28 @@ fn of_json(body: &Body, config: &Config) -> Result<(StudyRequest, Vec<Passage>)>
     let mut request: StudyRequest = body.json()?;
     let text = std::mem::take(&mut request.text).0;
     check_size(config, text.len())?;
-    let text = if request.markup.is_some() { html::text(&text) } else { text };
+    let text = if request.markup.is_some() { html::document(&text).text } else { text };
     Ok((request, vec![Passage::new(text, Layout::Prose)]))
 }
 
 fn of_form(body: &mut Body, config: &Config) -> Result<(StudyRequest, Vec<Passage>)> {
-    const FIELDS: [&str; 8] =
-        ["file", "encoding", "known", "model", "format", "lute_language", "limit", "min_score"];
+    const FIELDS: [&str; 9] = [
+        "file",
+        "encoding",
+        "known",
+        "model",
+        "level",
+        "format",
+        "lute_language",
+        "limit",
+        "min_score",
+    ];
     let (form, mut fields) =
         (Form::new(body, &FIELDS)?, Map::from_iter([("text".into(), "".into())]));
     for name in &FIELDS[2..] {
         let Some(text) = form.text(name)? else { continue };
         let value = match *name {
-            "known" => study::parse_known(&text, config.max_list)
+            "known" => lists::phrases(&text, config.max_list)
                 .map_err(|error| Error::invalid(format!("known: {error:#}")))?
                 .into(),
             "limit" | "min_score" => text.trim().parse().map_or(text.into(), Value::Number),

@@ -1,6 +1,6 @@
 //! Uploaded files, and POST /extract.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use axum::body::Bytes;
 use axum::extract::State;
@@ -14,6 +14,7 @@ use super::error::{Error, Result};
 use super::load::{MEDIUM, Reply, run};
 use super::{Config, Shared};
 use crate::formats::{self, Layout, Passage, ReadOptions, TooLarge};
+use crate::text::{Locator, Offsets, Span};
 
 /// A small archive may expand to a large text, so every upload counts as large.
 pub const UPLOAD_COST: usize = MEDIUM + 1;
@@ -57,22 +58,26 @@ impl Form {
     /// A field's text, unless it is missing or empty.
     pub fn text(&self, name: &str) -> Result<Option<String>> {
         let bytes = self.0.get(name).map(|(_, bytes)| bytes).filter(|bytes| !bytes.is_empty());
+        let encoding = if name == "encoding" { None } else { self.encoding()? };
         bytes
             .map(|bytes| {
-                formats::decode(bytes).map_err(|error| Error::invalid(format!("{name}: {error:#}")))
+                formats::decode_list(bytes, encoding)
+                    .map_err(|error| Error::invalid(format!("{name}: {error:#}")))
             })
             .transpose()
+    }
+
+    fn encoding(&self) -> Result<Option<&'static encoding_rs::Encoding>> {
+        let encoding = self.text("encoding")?.map(|label| formats::parse_encoding(&label));
+        encoding.transpose().map_err(|error| Error::invalid(error.to_string()))
     }
 
     /// The text of the field `file`.
     pub fn passages(&self, config: &Config) -> Result<Vec<Passage>> {
         let (name, bytes) =
             self.0.get("file").ok_or_else(|| Error::invalid("missing field `file`"))?;
-        let encoding =
-            self.text("encoding")?.map(|label| formats::parse_encoding(&label)).transpose();
-        let encoding = encoding.map_err(|error| Error::invalid(error.to_string()))?;
         let options = ReadOptions {
-            encoding,
+            encoding: self.encoding()?,
             limit: Some(config.max_upload as u64),
             ..ReadOptions::default()
         };
@@ -92,8 +97,9 @@ impl Form {
                 format!("over {limit}"),
                 limit as usize,
             ),
-            None => Error::unreadable(&anyhow::anyhow!(
-                format!("{error:#}").replace("with --encoding", "in the field `encoding`")
+            None => Error::unreadable(&formats::advise(
+                error,
+                "or name its encoding in the field `encoding`, such as windows-1252",
             )),
         })
     }
@@ -103,7 +109,7 @@ impl Form {
 #[serde(deny_unknown_fields)]
 #[expect(dead_code, reason = "it only describes the form")]
 struct ExtractForm {
-    /// Plain text, Markdown, HTML, EPUB or subtitles.
+    /// Plain text, Markdown, HTML, EPUB, DOCX or subtitles.
     #[schema(value_type = String, format = Binary)]
     file: (),
     /// The encoding of a file that is not UTF-8 and has no byte-order mark.
@@ -113,6 +119,8 @@ struct ExtractForm {
 
 #[derive(Serialize, ToSchema)]
 struct ExtractReply {
+    /// The book's own, if the file has it.
+    title: Option<String>,
     /// In reading order. A file without a table of contents is one chapter.
     chapters: Vec<Chapter>,
 }
@@ -122,6 +130,9 @@ struct Chapter {
     title: Option<String>,
     /// Plain text, with a blank line between paragraphs.
     text: String,
+    /// Where `text` has headings, in UTF-16 code units.
+    #[schema(value_type = Vec<Vec<u32>>)]
+    headings: Vec<Span>,
 }
 
 /// The text of a file, as the trainer would read it
@@ -130,16 +141,41 @@ struct Chapter {
 ))]
 pub async fn extract(State(app): Shared, mut body: Body) -> Result<Response> {
     run(&app, body.bytes.len().max(UPLOAD_COST), move |app| {
-        let mut chapters: Vec<Chapter> = Vec::new();
-        for passage in Form::new(&mut body, &["file", "encoding"])?.passages(&app.config)? {
-            match chapters.last_mut().filter(|_| passage.chapter.is_none()) {
-                Some(open) => open
-                    .text
-                    .extend([if passage.starts_document { "\n\n" } else { "" }, &passage.text]),
-                None => chapters.push(Chapter { title: passage.chapter, text: passage.text }),
+        let (mut title, mut chapters) =
+            (None, Vec::<(Option<String>, String, HashSet<String>)>::new());
+        for Passage { text, starts_document, outline, .. } in
+            Form::new(&mut body, &["file", "encoding"])?.passages(&app.config)?
+        {
+            title = title.or(outline.title);
+            match chapters.last_mut().filter(|_| outline.chapter.is_none()) {
+                Some((_, open, headings)) => {
+                    open.extend([if starts_document { "\n\n" } else { "" }, &text]);
+                    headings.extend(outline.headings);
+                }
+                None => {
+                    chapters.push((outline.chapter, text, outline.headings.into_iter().collect()))
+                }
             }
         }
-        Ok(Reply::json(&ExtractReply { chapters }))
+        let chapter = |(title, text, headings): (_, String, _)| Chapter {
+            title,
+            headings: locate(&text, &headings),
+            text,
+        };
+        Ok(Reply::json(&ExtractReply {
+            title,
+            chapters: chapters.into_iter().map(chapter).collect(),
+        }))
     })
     .await
+}
+
+/// The paragraphs that are among `headings`.
+fn locate(text: &str, headings: &HashSet<String>) -> Vec<Span> {
+    let locator = Locator::text(text, Offsets::Utf16, None);
+    let found = text.split("\n\n").map(str::trim).filter(|paragraph| headings.contains(*paragraph));
+    let start = |paragraph: &str| paragraph.as_ptr().addr() - text.as_ptr().addr();
+    found
+        .map(|paragraph| locator.locate(start(paragraph)..start(paragraph) + paragraph.len()))
+        .collect()
 }

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -15,8 +14,7 @@ use utoipa::ToSchema;
 use crate::find::citation::Citer;
 use crate::find::{Finder, Label, Match, Selection, Source, Text, thousandths};
 use crate::formats::Passage;
-use crate::formats::dictionary::PHRASE_COLUMNS;
-use crate::formats::sheet::Sheet;
+
 use crate::language::phrasebook::{Category, Level};
 use crate::model::{EntryId, PhraseKind};
 use crate::text::{Kind, Locator, Offsets, Span, Token};
@@ -68,19 +66,13 @@ struct Uses<'a> {
     forms: BTreeSet<String>,
 }
 
-/// The phrases of a plain list, or of the term column of a table such as Lute's export.
-pub fn parse_known(text: &str, most: usize) -> Result<Vec<String>> {
-    let sheet = Sheet::within(text, &PHRASE_COLUMNS, most)?;
-    let column = sheet.column(&PHRASE_COLUMNS, 0).unwrap_or(0);
-    Ok(sheet.rows.iter().map(|row| row.get(column).to_owned()).collect())
-}
-
-/// Best first, without names and without the `known` phrases, which may be in any form, or ids.
+/// Best first, without names, without what is easier than `level`, and without the `known` phrases, which may be in any form, or ids.
 pub fn study<'a>(
     finder: &'a Finder,
     passages: &[Passage],
     known: &[String],
     min_score: Option<f32>,
+    level: Option<Level>,
 ) -> Vec<StudyPhrase<'a>> {
     let selection = Selection { min_score, ..Selection::default() };
     let (mut tokens, mut all) = (Vec::new(), HashMap::<EntryId, Uses>::default());
@@ -117,7 +109,10 @@ pub fn study<'a>(
     };
     let known: HashSet<_> =
         known.iter().filter(|known| known.len() <= LONGEST_KNOWN).flat_map(entries).collect();
-    all.retain(|entry, uses| uses.label.kind == PhraseKind::Phrase && !known.contains(entry));
+    let is_easy = |label: &Label| label.level.is_some() && label.level < level;
+    all.retain(|entry, uses| {
+        uses.label.kind == PhraseKind::Phrase && !is_easy(&uses.label) && !known.contains(entry)
+    });
     let write_up = |(
         entry,
         Uses { label, has_object, count, scores, example: (_, example, example_bytes), forms },
@@ -148,11 +143,21 @@ pub fn study<'a>(
 }
 
 impl StudyPhrase<'_> {
-    /// A true phrase matters most. Meeting it again in this text, and then elsewhere, adds to that.
+    /// A true phrase matters most, and one that a reader of books does not know yet. Meeting it again
+    /// in this text, and then elsewhere, adds to that.
     fn worth(&self) -> f32 {
-        self.score.powi(2)
-            * (1.0 + (self.count as f32).log2())
-            * (2.0 + (1.0 + self.per_million).log10())
+        let novelty = match self.level {
+            Some(Level::A1) => 0.1,
+            Some(Level::A2) => 0.2,
+            Some(Level::B1) => 0.5,
+            Some(Level::B2 | Level::C1 | Level::C2) => 1.0,
+            None if self.gloss.is_some() => 0.8,
+            None => 0.4,
+        };
+        novelty
+            * self.score.powi(2)
+            * (2.0 + (self.count as f32).log2())
+            * (6.0 + (1.0 + self.per_million).log10())
     }
 }
 

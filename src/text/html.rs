@@ -11,9 +11,13 @@ const BLOCKS: &str = "address article aside blockquote body button caption cente
     hgroup hr html iframe legend li main menu nav ol optgroup option p pre section select summary \
     svg table tbody td textarea tfoot th thead title tr ul";
 /// Elements whose content is not part of the running text.
-const HIDDEN: &str = "script style title template noscript iframe textarea svg rt rp";
+const HIDDEN: &str =
+    "script style title template noscript iframe textarea svg rt rp desc metadata binary";
 /// The types, roles and classes of inline elements that hold a note's mark or a page's number.
 const ASIDES: &str = "noteref doc-noteref fnanchor footnote-ref pagebreak doc-pagebreak pagenum";
+
+/// A note's mark that nothing declares has no more bytes.
+const LONGEST_MARK: usize = 24;
 
 /// Where each stretch of the extracted text came from.
 #[derive(Default)]
@@ -44,6 +48,8 @@ enum Event {
     },
     /// The open tag has an attribute that marks it as a note's reference or a page's number.
     Aside,
+    /// It links to a place within a page.
+    Anchor,
     Opened {
         self_closing: bool,
         end: usize,
@@ -58,30 +64,46 @@ enum Event {
 /// Extracts the text, with a blank line wherever a block starts or ends. It builds no tree, so
 /// nesting costs nothing.
 pub fn extract(html: &str) -> (String, SourceMap) {
-    let page = read(html, Some(SourceMap::default()));
-    (page.text, page.map.unwrap_or_default())
+    let page = read(Page { html, map: Some(SourceMap::default()), ..Page::default() });
+    (page.document.text, page.map.unwrap_or_default())
 }
 
-/// The same without the map, which may take many times the text's memory.
-pub fn text(html: &str) -> String {
-    read(html, None).text
+/// A whole page. It has no map, which may take many times the text's memory.
+#[derive(Default)]
+pub struct Document {
+    pub text: String,
+    pub title: Option<String>,
+    pub headings: Vec<String>,
 }
 
-fn read(html: &str, map: Option<SourceMap>) -> Page<'_> {
-    let mut is_telling = false;
+pub fn document(html: &str) -> Document {
+    read(Page { html, ..Page::default() }).document
+}
+
+/// The text of an SVG image, which within a page is no running text.
+pub fn drawing(svg: &str) -> Document {
+    read(Page { html: svg, is_drawing: true, ..Page::default() }).document
+}
+
+fn read(mut page: Page) -> Page {
+    let (html, mut is_telling, mut is_link) = (page.html, false, false);
     let emitter =
         CallbackEmitter::new(move |event: CallbackEvent, span: Span<usize>| match event {
             CallbackEvent::OpenStartTag { name } => {
                 Some(Event::Open { name: name.into(), start: span.start })
             }
             CallbackEvent::AttributeName { name } => {
-                is_telling = matches!(name, b"epub:type" | b"role" | b"class");
+                (is_telling, is_link) =
+                    (matches!(name, b"epub:type" | b"role" | b"class"), name == b"href");
                 None
             }
             CallbackEvent::AttributeValue { value } if is_telling => {
                 let is_aside =
                     |word: &[u8]| ASIDES.split(' ').any(|aside| aside.as_bytes() == word);
                 value.split(u8::is_ascii_whitespace).any(is_aside).then_some(Event::Aside)
+            }
+            CallbackEvent::AttributeValue { value } if is_link => {
+                value.contains(&b'#').then_some(Event::Anchor)
             }
             CallbackEvent::CloseStartTag { self_closing } => {
                 Some(Event::Opened { self_closing, end: span.end })
@@ -97,17 +119,21 @@ fn read(html: &str, map: Option<SourceMap>) -> Page<'_> {
             _ => None,
         });
     let mut tokenizer = Tokenizer::new_with_emitter(html, emitter);
-    let mut page = Page { html, map, ..Page::default() };
-    let (mut opening, mut is_aside) = (None, false);
+    let (mut opening, mut is_aside, mut is_anchor) = (None, false, false);
     while let Some(Ok(event)) = tokenizer.next() {
         match event {
-            Event::Open { name, start } => (opening, is_aside) = (Some((name, start)), false),
+            Event::Open { name, start } => {
+                (opening, is_aside, is_anchor) = (Some((name, start)), false, false)
+            }
             Event::Aside => is_aside = true,
+            Event::Anchor => is_anchor = true,
             Event::Opened { self_closing, end } => {
                 let Some((name, start)) = opening.take() else { continue };
                 page.tag(&name, start..end, true);
                 if is_aside && matches!(&*name, b"a" | b"span" | b"sup") {
-                    page.hidden_by.get_or_insert_with(|| name.clone());
+                    page.hidden_by.get_or_insert_with(|| (name.clone(), 1));
+                } else if page.hidden_by.is_none() && (&*name == b"sup" || is_anchor) {
+                    page.suspects[usize::from(is_anchor)] = Some(page.document.text.len());
                 }
                 // EPUB's XHTML may hold <script/> or <title/>, which open nothing.
                 if self_closing {
@@ -129,9 +155,14 @@ fn read(html: &str, map: Option<SourceMap>) -> Page<'_> {
 struct Page<'a> {
     html: &'a str,
     read: usize,
-    text: String,
+    document: Document,
     map: Option<SourceMap>,
-    hidden_by: Option<Box<[u8]>>,
+    is_drawing: bool,
+    /// An element, and how many of its name are open.
+    hidden_by: Option<(Box<[u8]>, usize)>,
+    /// Where the text of an open `sup` starts, and that of an open link. Either may be a note's mark.
+    suspects: [Option<usize>; 2],
+    heading: Option<usize>,
     preformatted: bool,
 }
 
@@ -141,30 +172,86 @@ impl Page<'_> {
             std::sync::LazyLock::new(|| {
                 [BLOCKS, HIDDEN].map(|names| names.split(' ').map(str::as_bytes).collect())
             });
-        let [blocks, hidden] = &*SETS;
+        let ([blocks, hidden], unread) = (&*SETS, self.read);
         self.skip(span.clone());
-        if !opens {
-            self.close(name);
+        if name == b"title"
+            && !opens
+            && self.document.title.is_none()
+            && self.hidden_by.as_ref().is_some_and(|(hider, _)| **hider == *name)
+        {
+            self.document.title =
+                self.html.get(unread..span.start).map(|title| htmlize::unescape(title).into());
+        }
+        let is_block = blocks.contains(name);
+        // A mark that was never closed ends with its paragraph.
+        self.hidden_by.take_if(|(hider, _)| is_block && !hidden.contains(&**hider));
+        match &mut self.hidden_by {
+            Some((hider, open)) if opens && **hider == *name && name[0] != b'r' => *open += 1,
+            _ if !opens => self.close(name),
+            _ => {}
         }
         if self.hidden_by.is_some() {
             return;
         }
-        if blocks.contains(name) && !self.text.ends_with("\n\n") {
+        let text = &self.document.text;
+        if let [b'h', b'1'..=b'6'] = name {
+            let heading = self.heading.and_then(|start| text.get(start..)).map(str::trim);
+            self.document
+                .headings
+                .extend(heading.filter(|heading| !heading.is_empty()).map(String::from));
+            self.heading = opens.then_some(text.len());
+        }
+        if is_block && !text.ends_with("\n\n") {
+            self.suspects = [None; 2];
             self.append("\n\n", span, false);
-        } else if name == b"br" {
-            self.append(" \n", span, false);
+        } else if name == b"br" || self.is_drawing && matches!(name, b"text" | b"tspan") {
+            self.append(if name == b"br" { " \n" } else { " " }, span, false);
         }
         if name == b"pre" {
             self.preformatted = opens;
         }
-        if opens && hidden.contains(name) {
-            self.hidden_by = Some(name.into());
+        if opens && hidden.contains(name) && !(self.is_drawing && name == b"svg") {
+            self.hidden_by = Some((name.into(), 1));
         }
     }
 
     fn close(&mut self, name: &[u8]) {
-        // The end tags of ruby's readings are optional.
-        self.hidden_by.take_if(|hider| **hider == *name || name == b"ruby" && hider[0] == b'r');
+        match &mut self.hidden_by {
+            Some((hider, open)) if **hider == *name => *open -= 1,
+            // The end tags of ruby's readings are optional.
+            Some((hider, open)) if name == b"ruby" && hider[0] == b'r' => *open = 0,
+            Some(_) => {}
+            None if matches!(name, b"sup" | b"a") => self.drop_mark(name == b"a"),
+            None => {}
+        }
+        self.hidden_by.take_if(|(_, open)| *open == 0);
+    }
+
+    /// Takes back "2" in `heart<sup>2</sup>` and "[note 1]", but not "st" in `1<sup>st</sup>`, nor a link to chapter "3".
+    fn drop_mark(&mut self, is_link: bool) {
+        let text = &mut self.document.text;
+        let Some((before, mark)) = self.suspects[usize::from(is_link)]
+            .take()
+            .and_then(|start| text.split_at_checked(start))
+        else {
+            return;
+        };
+        let stands_free = before.is_empty() || before.ends_with(char::is_whitespace);
+        let is_mark = mark.len() <= LONGEST_MARK
+            && (mark.trim().starts_with('[') && mark.trim().ends_with(']')
+                || !(mark.contains(char::is_alphabetic) || is_link && stands_free));
+        // Space at its end still parts two words.
+        if is_mark && !mark.trim().is_empty() {
+            let (start, has_space) = (before.len(), mark.ends_with(char::is_whitespace));
+            text.truncate(start);
+            if let Some(SourceMap(pieces)) = &mut self.map {
+                pieces
+                    .truncate(pieces.partition_point(|piece| (piece.text.start as usize) < start));
+            }
+            if has_space {
+                self.append(" ", self.read..self.read, false);
+            }
+        }
     }
 
     /// Takes the text up to `markup`, and passes over that.
@@ -219,11 +306,11 @@ impl Page<'_> {
     }
 
     fn append(&mut self, text: &str, source: Range<usize>, verbatim: bool) {
-        let start = self.text.len() as u32;
-        self.text.push_str(text);
+        let start = self.document.text.len() as u32;
+        self.document.text.push_str(text);
         let source = source.start as u32..source.end as u32;
         if let Some(map) = &mut self.map {
-            map.0.push(Piece { text: start..self.text.len() as u32, source, verbatim });
+            map.0.push(Piece { text: start..self.document.text.len() as u32, source, verbatim });
         }
     }
 }

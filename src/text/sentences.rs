@@ -61,7 +61,11 @@ impl<'a> Sentences<'a> {
                 self.tokens.push(token);
                 self.ending = Ending::No;
             }
-            class if self.ending != Ending::No && class != Class::Opener => {
+            class
+                if self.ending != Ending::No
+                    && class != Class::Opener
+                    && !self.opens_speech(&span) =>
+            {
                 if attached || spaced_closer || class == Class::Closer {
                     self.tokens.push(token);
                     self.may_end();
@@ -71,6 +75,13 @@ impl<'a> Sentences<'a> {
             }
             _ => self.push(token),
         }
+    }
+
+    /// “ closes a German quotation. Between two sentences with no space, it opens a Chinese one.
+    fn opens_speech(&self, mark: &Range<usize>) -> bool {
+        let is_unspaced = self.text[..mark.start].ends_with(['。', '！', '？', '”'])
+            || self.text[mark.end..].starts_with(char::is_alphanumeric);
+        matches!(&self.text[mark.clone()], "“" | "‘") && is_unspaced
     }
 
     pub fn may_end(&mut self) {

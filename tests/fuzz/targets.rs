@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::find::{Lists, Selection, Text};
-use crate::formats::{self, Format, ReadOptions};
+use crate::formats::dictionary::{Headwords, dictd, stardict, table, yomitan};
+use crate::formats::{self, Format, ReadOptions, docx};
 use crate::language::Language;
 use crate::model::{Contents, Records, Settings};
 use crate::store::{archive, format};
@@ -12,11 +13,13 @@ use crate::{Method, Model, Offsets};
 
 type Target = fn(&[u8]);
 /// Each target, by its name.
-pub const ALL: [(&str, Target); 5] = [
+pub const ALL: [(&str, Target); 7] = [
     ("text", text),
     ("phrases", phrases),
     ("markup", markup),
     ("subtitles", subtitles),
+    ("documents", documents),
+    ("dictionaries", dictionaries),
     ("import", import),
 ];
 
@@ -129,6 +132,40 @@ pub(crate) fn markup(bytes: &[u8]) {
 pub(crate) fn subtitles(bytes: &[u8]) {
     read(Format::Subtitles, bytes);
     read(Format::Subtitles, &[b"1\n00:00:01,000 --> 00:00:02,000\n", bytes].concat());
+    read(
+        Format::Subtitles,
+        &[b"[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,,,0,0,0,,", bytes].concat(),
+    );
+}
+
+pub(crate) fn documents(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    _ = docx::to_html(&format!("<p><r><t>{text}"), &Default::default())
+        .map(|page| html::document(&page));
+    html::drawing(&text);
+    read(Format::Docx, bytes);
+    read(Format::Conllu, bytes);
+    read(
+        Format::Text,
+        &[b"*** START OF THE PROJECT GUTENBERG\n*** END OF THE PROJECT GUTENBERG", bytes].concat(),
+    );
+}
+
+/// The bytes are tried as each format's index, and as the article that a sound index points to.
+pub(crate) fn dictionaries(bytes: &[u8]) {
+    let (text, out) = (String::from_utf8_lossy(bytes), &mut Headwords::new(&LANGUAGES[0]));
+    let article = [bytes, &[b' '; 512]].concat();
+    let [usual, typed] =
+        ["", "\nsametypesequence=xh"].map(|types| format!("StarDict's dict ifo file{types}"));
+    for index in [bytes, b"a b\0\0\0\0\0\0\0\x02\0"] {
+        _ = [&usual, &typed]
+            .map(|description| stardict::read(description.as_bytes(), index, &article, out));
+    }
+    _ = [bytes, b"a b\tA\tIA"].map(|index| dictd::read(index, &article, out));
+    _ = [&*text, &format!("[[\"a b\",0,0,0,0,{text}]]")]
+        .map(|bank| yomitan::read_bank(bank, false, out));
+    _ = [&*text, &format!("#html:true\n{text}")]
+        .map(|sheet| table::read(sheet, &LANGUAGES[0], &Default::default()));
 }
 
 fn read(format: Format, bytes: &[u8]) {

@@ -13,7 +13,7 @@ fn kind(home: &Home, words: &str) -> serde_json::Value {
 
 #[test]
 fn a_corpus_in_capitals_has_no_names() {
-    let text = corpus(1, 30_000, 300);
+    let text = corpus(1, 30_000, 300).replace(" w", " wo");
     let in_title_case = text
         .split(' ')
         .map(|word| word.get(..1).unwrap_or("").to_uppercase() + word.get(1..).unwrap_or("") + " ")

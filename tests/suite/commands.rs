@@ -80,7 +80,7 @@ fn cupt_keeps_its_rows_and_gets_its_column() {
     let rows = |codes: [&str; 5]| {
         let rows = ["1\tOui", "2-3\tau", "2\tà", "3\tle", "4\tmoins"].into_iter().zip(codes);
         format!(
-            "# sent_id = 1\n{}",
+            "# source_sent_id = . . 1\n{}",
             rows.map(|(row, code)| format!("{row}{}{code}\n", "\tx".repeat(8))).collect::<String>()
         )
     };

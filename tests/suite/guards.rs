@@ -335,7 +335,7 @@ fn nesting_and_rows_are_refused_before_they_take_memory() {
             .is_error(422, "limit");
     }
     for (name, text) in
-        [("a.md.zst", "- - *a* [\n".repeat(1 << 20)), ("a.html.zst", "<b><br>".repeat(2 << 20))]
+        [("a.md.zst", "- - *a* [\n".repeat(1 << 19)), ("a.html.zst", "<b>&lt;".repeat(4 << 20))]
     {
         server.upload("/extract", name, &packed(text), &[]).json();
     }

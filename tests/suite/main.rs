@@ -1,10 +1,12 @@
 //! The tests that use the program or the library from outside. They are one binary, to link once.
 
 mod acquire;
+mod books;
 mod capitals;
 mod choosing;
 mod commands;
 mod corpus;
+mod dictionaries;
 mod evaluate;
 mod files;
 mod frozen;
@@ -17,6 +19,7 @@ mod paper;
 mod phrases;
 mod store;
 mod study;
+mod subtitles;
 mod support;
 mod swapping;
 mod training;

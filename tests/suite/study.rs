@@ -17,7 +17,7 @@ fn a_list_is_ranked_and_leaves_out_names_and_what_is_known() {
     let home = with_text();
     let list = home.json("study book.txt --format json");
     assert_eq!(
-        (&list[0]["phrase"], &list[0]["count"], list.as_array().unwrap().len()),
+        (&list[2]["phrase"], &list[2]["count"], list.as_array().unwrap().len()),
         (&json!("of course"), &json!(3), 3)
     );
     assert_has(
@@ -53,14 +53,15 @@ fn exports_follow_their_formats_and_keep_text_as_text() {
     let home = with_text();
     home.write("glosses.csv", "of course,\"=1+1 <img src=x> \"\"a\"\",\tb\"\n");
     home.write("more.txt", "Of course he zapped out.");
+    home.write("one.txt", TEXT.split_once('.').unwrap().0);
     home.write("bare.csv", "zap out\n");
     ["glosses", "bare"].iter().for_each(|name| _ = home.run(&format!("dictionary add {name}.csv")));
     assert_has(home.run("study more.txt --format lute"), "\nEnglish,zapped out,zap out,,y\n");
     assert_eq!(
-        home.run("study book.txt --format lute --limit 1"),
+        home.run("study one.txt --format lute"),
         "language,term,parent,translation,link_status\nEnglish,of course,,\"&#61;1+1 &lt;img src=x&gt; \"\"a\"\", b\",y\n"
     );
-    home.write("one.txt", TEXT.split_once('.').unwrap().0);
+
     let anki = home.run("study one.txt --format anki");
     let (headers, row) = anki.trim_end().rsplit_once('\n').unwrap();
     assert!(headers.lines().all(|line| line.starts_with('#')), "{headers}");
@@ -82,4 +83,25 @@ fn a_yomitan_dictionary_has_terms_forms_and_frequencies() {
         r#"["gave up","","","v v_phr n adj",0,[["give up",["form"]]],1,""]"#,
     );
     assert_eq!(read("term_meta_bank_1.json")[0].as_array().unwrap()[..2], ["give up", "freq"]);
+}
+
+#[test]
+fn the_list_opens_with_what_a_reader_does_not_know() {
+    let home = Home::new();
+    let text = "Of course it is, you know. ".repeat(20) + "She lost her temper.";
+    home.write("text.txt", &text);
+    assert_eq!(home.json("study text.txt --format json")[0]["phrase"], "lose one's temper");
+    let harder = home.json("study text.txt --level b2 --format json");
+    assert_eq!(column(&harder, "phrase"), json!(["lose one's temper"]));
+    let server = home.serve("");
+    assert_eq!(
+        server.post("/study", json!({"text": text, "level": "B2"})).json()["phrases"],
+        harder
+    );
+    assert_eq!(
+        server.upload("/study", "a.txt", text.as_bytes(), &[("level", "B2"), ("limit", "")]).json()
+            ["phrases"],
+        harder
+    );
+    assert_eq!(server.get("/lexicon?q=Xqzzy+Blorf").json()["entries"], json!([]));
 }

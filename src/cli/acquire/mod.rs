@@ -14,7 +14,7 @@ use crate::acquire::candidates::{self, Candidate};
 use crate::acquire::link_grammar::Grammar;
 use crate::acquire::predictor::{Lexicon, Predictor};
 use crate::acquire::{Concordance, erg};
-use crate::formats::{Corpus, ReadOptions, read_text};
+use crate::formats::{Corpus, ReadOptions, read_list, read_text};
 use crate::language::Language;
 
 #[derive(clap::Subcommand)]
@@ -67,7 +67,7 @@ pub struct Shared {
 
 impl Shared {
     fn corpus(&self, paths: &[impl AsRef<Path>]) -> Result<Corpus> {
-        Corpus::open(paths, self.input.clone())
+        super::options::open_corpus(paths, &self.input)
     }
 
     fn concordance(&self, paths: &[impl AsRef<Path>]) -> Result<Concordance> {
@@ -76,7 +76,7 @@ impl Shared {
     }
 
     fn candidates(&self, path: &Path) -> Result<Vec<Candidate>> {
-        candidates::parse(&read_text(path, self.input.encoding)?, &self.language)
+        candidates::parse(&read_list(path, self.input.encoding)?, &self.language)
             .with_context(|| format!("cannot read {}", path.display()))
     }
 
