@@ -2,14 +2,14 @@
 
 use crate::Error;
 use crate::find::{Finder, Lists, Method, Predictions, Selection, Text, Unit};
-use crate::lookup::{Catalogues, Lookup, Page};
+use crate::lookup::{Collocate, Indexes, Lookup, Page, Query, Side};
 use crate::model::Contents;
 use crate::text::{Locator, Offsets, Token};
 
 /// A model, in memory. It never changes, so threads can share it.
 pub struct Model {
     pub(crate) finder: Finder,
-    catalogues: Catalogues,
+    indexes: Indexes,
 }
 
 /// Which units are wanted, and how their places are counted.
@@ -36,11 +36,11 @@ pub struct Segmenter<'a> {
 
 impl Model {
     pub(crate) fn new(contents: Contents) -> Self {
-        Self { finder: Finder::new(contents), catalogues: Catalogues::default() }
+        Self { finder: Finder::new(contents), indexes: Indexes::default() }
     }
 
     pub(crate) fn lookup(&self) -> Lookup<'_> {
-        Lookup { finder: &self.finder, catalogues: &self.catalogues }
+        Lookup { finder: &self.finder, indexes: &self.indexes }
     }
 
     /// Its language's BCP 47 tag.
@@ -72,7 +72,18 @@ impl Model {
     /// word may be unfinished. An empty query lists every entry. The first page is `from` 0, and a
     /// method's first search builds its index.
     pub fn search(&self, query: &str, method: Method, from: u32, limit: usize) -> Page<'_> {
-        self.lookup().search(query, method, from, limit)
+        self.query(&Query { text: query.into(), method, ..Query::default() }, from, limit)
+    }
+
+    /// As [`Model::search`], with filters and a choice of order.
+    pub fn query(&self, query: &Query, from: u32, limit: usize) -> Page<'_> {
+        self.lookup().search(query, from, limit)
+    }
+
+    /// The words that most belong directly before or after a word or a phrase, with all their measures.
+    /// The first call builds an index.
+    pub fn collocates(&self, words: &str, side: Option<Side>, limit: usize) -> Vec<Collocate<'_>> {
+        self.lookup().collocates(words, side, limit, true)
     }
 
     /// The predictability of each word of a plain text under 4 GiB.

@@ -64,6 +64,8 @@ mod acquire;
 #[cfg(feature = "program")]
 mod evaluate;
 #[cfg(feature = "program")]
+mod explore;
+#[cfg(feature = "program")]
 mod fit;
 #[cfg(feature = "program")]
 mod study;
@@ -86,7 +88,7 @@ pub use find::{Label, Method, Prediction, Predictions, Unit};
 pub use language::phrasebook::{Category, Level};
 #[cfg(feature = "train")]
 pub use learn::{Trained, Trainer};
-pub use lookup::{Page, Summary};
+pub use lookup::{Collocate, Measures, Order, Page, Query, Side, Summary};
 pub use model::PhraseKind;
 #[cfg(feature = "store")]
 pub use store::Store;

@@ -10,11 +10,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Concordance;
+use super::WordIndex;
 use super::link_grammar::{Grammar, Outcome};
 use super::predictor::Predictor;
 use super::verdicts::Verdict;
-use crate::text::{Key, Token};
+use crate::explore::exact::Exact;
+use crate::text::Token;
 
 /// For each expression, the most sentences on which types are tried, and on which they are tested.
 const TRIAL_SENTENCES: usize = 16;
@@ -98,24 +99,20 @@ pub struct Gain<'a> {
 impl<'a> Expression<'a> {
     pub fn find_all(
         phrases: &[&str],
-        text: &Concordance,
+        text: &WordIndex,
         sentences: &'a [String],
         mined: &[Verdict],
     ) -> Vec<Self> {
-        let keys = |phrase: &&str| {
-            text.language.words(phrase).iter().map(|word| Key::of(word)).collect::<Vec<_>>()
-        };
-        let keys: Vec<_> = phrases.iter().map(keys).collect();
+        let exact = Exact::new(&text.language, phrases.iter().copied());
         let search = |tokens: &mut Vec<Token>, sentence: &'a String| {
             text.language.tokenize(sentence, tokens);
-            let spelled = |(number, keys): (usize, &Vec<Key>)| {
-                let at = tokens
-                    .windows(keys.len())
-                    .position(|window| window.iter().map(|token| &token.key).eq(keys))?;
-                let words = tokens[at..at + keys.len()].iter().map(|token| &sentence[token.span()]);
-                Some((number, (sentence.as_str(), words.collect::<Vec<_>>())))
+            let words = |found: &[Token]| {
+                found.iter().map(|token| &sentence[token.span()]).collect::<Vec<_>>()
             };
-            keys.iter().enumerate().filter_map(spelled).collect::<Vec<_>>()
+            let firsts = exact.find(tokens).unique_by(|&(number, _)| number);
+            firsts
+                .map(|(number, found)| (number, (sentence.as_str(), words(&tokens[found]))))
+                .collect::<Vec<_>>()
         };
         let uses: Vec<_> = sentences.par_iter().map_init(Vec::new, search).flatten_iter().collect();
         let (mut uses, mined): (_, HashSet<_>) = (
@@ -187,7 +184,7 @@ impl<'a> Expression<'a> {
 
 /// The last of the first run of content words, as in "frying pan" and "frame of mind"; or else the
 /// rarest word.
-fn head(words: &[String], text: &Concordance) -> String {
+fn head(words: &[String], text: &WordIndex) -> String {
     let uses =
         |word: &&String| text.ids(word).first().map_or(0, |&id| text.places(id).len() as u64);
     let is_content = |word: &&String| uses(word) * 1000 < text.total;

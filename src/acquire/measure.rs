@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Concordance;
+use super::WordIndex;
 use super::candidates::Candidate;
 use super::statistics::{Agreement, kendall, kolmogorov_smirnov, ranks};
 use crate::ngram::{Association, permutation_entropy};
@@ -53,7 +53,7 @@ pub struct Bin {
 }
 
 /// Best first. What never occurs, or is one word, has no evidence and ranks last on every measure.
-pub fn measure(candidates: &[Candidate], text: &Concordance) -> Vec<Measured> {
+pub fn measure(candidates: &[Candidate], text: &WordIndex) -> Vec<Measured> {
     let has_labels = candidates.iter().any(|candidate| candidate.label.is_some());
     let measure = |Candidate { phrase, label }: &Candidate| {
         let words = text.ids(phrase);
@@ -90,7 +90,7 @@ pub fn measure(candidates: &[Candidate], text: &Concordance) -> Vec<Measured> {
 }
 
 /// For each set of the phrase's slots, how often its words stand there, with no break between them.
-fn subset_counts(phrase: &[WordId], text: &Concordance) -> Vec<u64> {
+fn subset_counts(phrase: &[WordId], text: &WordIndex) -> Vec<u64> {
     let mut counts = vec![0; 1 << phrase.len()];
     let mut slots: Vec<_> = (0..phrase.len())
         .sorted_by_key(|&slot| std::cmp::Reverse(text.places(phrase[slot]).len()))
@@ -128,7 +128,7 @@ fn subset_counts(phrase: &[WordId], text: &Concordance) -> Vec<u64> {
 }
 
 /// The count of each order in which the phrase's words occur side by side.
-fn orders(phrase: &[WordId], text: &Concordance) -> Vec<u64> {
+fn orders(phrase: &[WordId], text: &WordIndex) -> Vec<u64> {
     let rarest = *phrase
         .iter()
         .min_by_key(|&&word| text.places(word).len())

@@ -3,9 +3,9 @@
 
 pub mod candidates;
 pub mod compare;
-mod concordance;
 pub mod erg;
 pub mod extend;
+mod index;
 pub mod link_grammar;
 mod maxent;
 pub mod measure;
@@ -16,4 +16,4 @@ pub mod report;
 pub mod statistics;
 pub mod verdicts;
 
-pub use concordance::Concordance;
+pub use index::WordIndex;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use plotters::prelude::*;
 
-use super::compare::Frequencies;
+use super::compare::Totals;
 use super::measure::Bin;
 
 /// Colours that people with colour blindness can tell apart (Okabe and Ito).
@@ -17,7 +17,7 @@ const COLOURS: [RGBColor; 5] = [
 ];
 
 /// Each corpus's candidates by rank, against their share of all the candidates' occurrences.
-pub fn rank_frequency(corpora: &[Frequencies]) -> Result<String> {
+pub fn rank_frequency(corpora: &[Totals]) -> Result<String> {
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, (720, 420)).into_drawing_area();
     area.fill(&WHITE)?;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Concordance;
+use super::WordIndex;
 use super::maxent::{Classifier, Features};
 use crate::text::{BREAK, RARE, Vocabulary, WordId};
 
@@ -46,13 +46,13 @@ pub struct Predictor<'a> {
 }
 
 impl<'a> Predictor<'a> {
-    pub fn new(lexicon: &'a Lexicon, text: &'a Concordance) -> Self {
+    pub fn new(lexicon: &'a Lexicon, text: &'a WordIndex) -> Self {
         Self::learn(lexicon, text, |_| true)
     }
 
     fn learn(
         lexicon: &'a Lexicon,
-        text: &'a Concordance,
+        text: &'a WordIndex,
         wanted: impl Fn(&str) -> bool + Sync,
     ) -> Self {
         let describer = Describer::new(text);
@@ -75,7 +75,7 @@ impl<'a> Predictor<'a> {
     }
 
     /// Holds out a tenth of the words, and compares with always guessing the commonest types.
-    pub fn accuracy(lexicon: &'a Lexicon, text: &'a Concordance) -> Result<[Accuracy; 2]> {
+    pub fn accuracy(lexicon: &'a Lexicon, text: &'a WordIndex) -> Result<[Accuracy; 2]> {
         let is_held_out =
             |phrase: &str| xxh3_64(phrase.to_lowercase().as_bytes()).is_multiple_of(10);
         let (held, rest): (Vec<_>, Vec<_>) =
@@ -116,13 +116,13 @@ impl<'a> Predictor<'a> {
 }
 
 struct Describer<'a> {
-    text: &'a Concordance,
+    text: &'a WordIndex,
     /// The corpus's words by stem.
     forms: foldhash::HashMap<String, Vec<WordId>>,
 }
 
 impl<'a> Describer<'a> {
-    fn new(text: &'a Concordance) -> Self {
+    fn new(text: &'a WordIndex) -> Self {
         let mut forms = foldhash::HashMap::<_, Vec<_>>::default();
         text.vocabulary.ids().for_each(|id| {
             forms.entry(family(text, text.vocabulary.word(id))).or_default().push(id)
@@ -223,6 +223,6 @@ fn ending(word: &str, letters: usize) -> String {
 }
 
 /// What a word's forms share.
-fn family(text: &Concordance, word: &str) -> String {
+fn family(text: &WordIndex, word: &str) -> String {
     text.language.stem(text.language.analyse(word).whole.lemma()).into()
 }

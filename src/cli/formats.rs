@@ -1,5 +1,8 @@
 //! The output formats of `segment`.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::find::{Finder, Glossed, Match, Selection, Text};
@@ -13,6 +16,8 @@ pub enum Format {
     Joined,
     /// One JSON object for each sentence, with its text and its units
     Json,
+    /// One JSON object for each document, with its id and its tokens. A unit is one token, in its citation form
+    Tokens,
     /// PARSEME's columns, with the units in the eleventh
     Cupt,
 }
@@ -23,6 +28,7 @@ pub struct Printer<'a> {
     pub format: Format,
     pub joiner: &'a str,
     pub offsets: Offsets,
+    pub words_only: bool,
 }
 
 const JOINS_BEFORE: u8 = 1;
@@ -43,6 +49,9 @@ impl Printer<'_> {
 
     fn passage(&self, passage: &Passage, tokens: &[Token], mut units: &[Match]) -> String {
         let mut out = String::with_capacity(passage.text.len() * 5 / 4);
+        if self.format == Format::Tokens {
+            return self.tokens(Text { source: &passage.text, tokens }, units);
+        }
         if self.format == Format::Joined {
             self.joined(&passage.text, tokens, units, &mut out);
             return if passage.layout == Layout::Tokenized {
@@ -79,6 +88,36 @@ impl Printer<'_> {
             rows.write(&own.iter().map(positions).collect::<Vec<_>>(), &mut out);
         }
         out
+    }
+
+    /// A unit stands where its first word does, and what fills its gaps follows it.
+    fn tokens(&self, text: Text, units: &[Match]) -> String {
+        let (mut in_unit, mut units, mut out) =
+            (vec![false; text.tokens.len()], units.iter().peekable(), Vec::new());
+        for (at, token) in text.tokens.iter().enumerate() {
+            let written: Cow<str> = match units.next_if(|unit| unit.places.extent().start == at) {
+                Some(unit) => {
+                    unit.places.iter().for_each(|at| in_unit[at] = true);
+                    let phrase = self.finder.phrase(text, unit, &self.selection.lists);
+                    let words =
+                        phrase.split([' ', '(', ')', ',', '…']).filter(|word| !word.is_empty());
+                    { words }.join(self.joiner).into()
+                }
+                None if in_unit[at]
+                    || token.kind == Kind::End
+                    || self.words_only && !token.is_word() =>
+                {
+                    continue;
+                }
+                None if self.words_only => {
+                    self.finder.language.fold(&text.source[token.span()]).into()
+                }
+                None => text.source[token.span()].into(),
+            };
+            out.push(b',');
+            serde_json::to_writer(&mut out, &written).expect("it is in memory");
+        }
+        String::from_utf8(out).expect("JSON is text")
     }
 
     /// A gap leaves the joiner on the words around it: `looked_ it _up`.

@@ -7,14 +7,29 @@ use super::options::ModelOption;
 use super::rows;
 use crate::find::thousandths;
 use crate::study::yomitan;
-use crate::{Category, Level, Method, Model, PhraseKind, Summary};
+use crate::{Category, Level, Method, Model, Order, PhraseKind, Query, Summary};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Words that the entries must hold. The last may be unfinished
+    /// Words that the entries must hold, of which the last may be unfinished, or a pattern such as 'a * of'
     query: Vec<String>,
     #[arg(long, default_value = "phrases")]
     method: Method,
+    #[arg(long)]
+    category: Option<Category>,
+    #[arg(long, ignore_case = true)]
+    level: Option<Level>,
+    /// The fewest words in an entry
+    #[arg(long, value_name = "N")]
+    min_words: Option<u8>,
+    /// The most
+    #[arg(long, value_name = "N")]
+    max_words: Option<u8>,
+    /// How often the corpus must have it
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    min_count: u64,
+    #[arg(long, default_value = "count")]
+    order: Order,
     /// The most entries [default: 50 in a table, and otherwise all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -33,7 +48,7 @@ enum Format {
     Yomitan,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Row<'a> {
     phrase: &'a str,
     count: u64,
@@ -45,6 +60,7 @@ struct Row<'a> {
     gloss: Option<&'a str>,
     category: Option<Category>,
     level: Option<Level>,
+    association: Option<f32>,
 }
 
 impl Arguments {
@@ -53,7 +69,21 @@ impl Arguments {
         let (version, is_table) = (self.model.read(&name)?, self.format == Format::Table);
         let model = &*Box::leak(Box::new(Model::new(version.contents)));
         let limit = self.limit.unwrap_or(if is_table { 50 } else { usize::MAX });
-        let page = model.search(&self.query.join(" "), self.method, 0, limit);
+        let Self { method, category, level, min_words, max_words, min_count, order, .. } = self;
+        let page = model.query(
+            &Query {
+                text: self.query.join(" "),
+                method,
+                category,
+                level,
+                min_words,
+                max_words,
+                min_count,
+                order,
+            },
+            0,
+            limit,
+        );
         let format = match self.format {
             Format::Table => rows::Format::Table,
             Format::Tsv => rows::Format::Tsv,
@@ -73,7 +103,7 @@ impl Arguments {
                 )?);
             }
         };
-        format.print(page.entries.iter().map(|Summary { label, score, gloss }| Row {
+        let rows = page.entries.iter().map(|Summary { label, score, association, gloss }| Row {
             phrase: &label.phrase,
             count: label.count,
             per_million: (model.finder.contents.per_million(label.count) * 1000.0).round() / 1000.0,
@@ -83,7 +113,9 @@ impl Arguments {
             gloss: *gloss,
             category: label.category,
             level: label.level,
-        }))?;
+            association: *association,
+        });
+        format.print_like(rows, Some(Row { id: Some(""), ..Row::default() }))?;
         match (page.entries.len(), page.next) {
             (0, None) => super::note("no entry matches"),
             (_, Some(_)) if self.limit.is_none() => {

@@ -1,16 +1,20 @@
 //! The command line: one file for each command, with its arguments and its printing only.
 
 mod acquire;
+mod collocates;
+mod concordance;
 mod dictionary;
 mod evaluate;
 mod fit;
 mod formats;
+mod keyness;
 mod lexicon;
 mod models;
 mod options;
 mod rows;
 mod segment;
 mod spark;
+mod stitcher;
 mod study;
 mod train;
 
@@ -37,6 +41,12 @@ enum Command {
     Segment(segment::Arguments),
     /// List or search a model's lexicon
     Lexicon(lexicon::Arguments),
+    /// List the words that stand beside a word or a phrase in a model's corpus
+    Collocates(collocates::Arguments),
+    /// Show each use of a phrase in some files, with its context
+    Concordance(concordance::Arguments),
+    /// List the phrases that mark some files against others
+    Keyness(keyness::Arguments),
     /// Rank a text's phrases by how much they are worth learning
     Study(study::Arguments),
     /// Attach dictionaries to a model
@@ -66,6 +76,9 @@ impl Command {
             Self::Serve { store, config } => crate::server::run(store.open()?, config),
             Self::Segment(arguments) => arguments.run(),
             Self::Lexicon(arguments) => arguments.run(),
+            Self::Collocates(arguments) => arguments.run(),
+            Self::Concordance(arguments) => arguments.run(),
+            Self::Keyness(arguments) => arguments.run(),
             Self::Study(arguments) => arguments.run(),
             Self::Dictionary(arguments) => arguments.run(),
             Self::Models(arguments) => arguments.run(),

@@ -4,11 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use crate::Model;
 use crate::formats::sheet::MOST_ROWS;
-use crate::formats::{self, Corpus, Passage, ReadOptions, lists};
+use crate::formats::{self, Corpus, Layout, Passage, ReadOptions, lists};
 use crate::model::Contents;
 use crate::store::choice::{self, ENGLISH, Stored};
 use crate::store::{Change, Name, Store, Version, Writer};
@@ -62,6 +63,12 @@ impl ModelOption {
             choice::of_text_or_usual(stored, &Passage::sample(passages)).parse()
         };
         self.model.clone().map_or_else(|| self.among(choose)?, Ok)
+    }
+
+    /// One model for the whole of a stream, chosen by its opening.
+    pub fn for_corpus(&self, corpus: &mut Corpus) -> Result<&'static Model> {
+        let opening = Passage::new(corpus.opening(1 << 16, &ProgressBar::hidden())?, Layout::Prose);
+        self.load(&self.name(&[opening])?)
     }
 
     pub fn read(&self, name: &Name) -> Result<Version> {

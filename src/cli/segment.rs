@@ -7,8 +7,9 @@ use rayon::prelude::*;
 
 use super::formats::{Format, Printer};
 use super::options::{ModelOption, ThreadsOption, open_corpus, parse_score, read_list};
+use super::stitcher::Stitcher;
 use crate::find::{Lists, Method, Selection};
-use crate::formats::conllu::{CUPT_HEADER, NUMBER};
+use crate::formats::conllu::CUPT_HEADER;
 use crate::formats::{Passage, ReadOptions};
 use crate::language::identify;
 use crate::store::Name;
@@ -36,7 +37,10 @@ pub struct Arguments {
     /// Give each unit of `json` its gloss
     #[arg(long)]
     glosses: bool,
-    /// What joins a unit's words in `joined`
+    /// In `tokens`, put words in lower case, and leave out punctuation and numbers
+    #[arg(long)]
+    words_only: bool,
+    /// What joins a unit's words in `joined` and `tokens`
     #[arg(long, default_value = "_")]
     joiner: String,
     /// What the spans of `json` count
@@ -75,6 +79,7 @@ impl Arguments {
                 format: self.format,
                 joiner: &self.joiner,
                 offsets: self.offsets,
+                words_only: self.words_only,
             })
         };
         let mut printers = HashMap::new();
@@ -84,8 +89,9 @@ impl Arguments {
         if self.format == Format::Cupt {
             super::print(CUPT_HEADER)?;
         }
+        let mut stitcher = Stitcher::new(self.format);
         self.model.among(|stored| {
-            let (mut follower, mut sentences) = (Follower::new(stored, self.model.given()), 1u64..);
+            let mut follower = Follower::new(stored, self.model.given());
             corpus.batches(&ProgressBar::hidden(), |passages| {
                 let names: Vec<_> =
                     passages.iter().map(|passage| follower.model(passage).to_owned()).collect();
@@ -99,20 +105,13 @@ impl Arguments {
                 };
                 let printed: Vec<_> =
                     passages.par_iter().zip(&names).map_init(Vec::new, segment).collect();
-                let mut number = |text: String| match self.format {
-                    Format::Cupt => text
-                        .split_inclusive(NUMBER)
-                        .map(|part| {
-                            part.strip_suffix(NUMBER).map_or(part.into(), |part| {
-                                format!("{part}{}", sentences.next().unwrap_or(0))
-                            })
-                        })
-                        .collect(),
-                    _ => text,
-                };
-                printed.into_iter().try_for_each(|text| super::print(number(text)))
+                passages
+                    .iter()
+                    .zip(printed)
+                    .try_for_each(|(passage, printed)| super::print(stitcher.add(passage, printed)))
             })
-        })?
+        })??;
+        super::print(stitcher.close())
     }
 }
 

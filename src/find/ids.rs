@@ -6,6 +6,12 @@ use super::Finder;
 use crate::language::Class;
 use crate::model::{EntryId, id};
 
+/// By their stems: each entry, and the commonest word.
+pub struct Former {
+    entries: HashMap<String, EntryId>,
+    words: HashMap<String, String>,
+}
+
 impl Finder {
     /// The entry that has this id, or had it in an earlier release.
     pub fn entry_of_id(&self, id: &str) -> Option<EntryId> {
@@ -27,10 +33,24 @@ impl Finder {
         if migrated.is_some() || spelling.starts_with(char::is_uppercase) && self.finds_names() {
             return migrated;
         }
-        let stemmed = self.lexicon.former.get_or_init(|| self.former_spellings()).get(spelling);
-        let spelled =
-            || self.entries_spelled(&self.language.join(spelling.split(' '))).first().copied();
-        stemmed.and_then(|&id| self.lexicon.find(&self.lexicon[id].spelling)).or_else(spelled)
+        let Former { entries, words } = self.lexicon.former.get_or_init(|| self.former());
+        // "figur it out" is a form of an entry, once its stems are words again.
+        let unstemmed = || {
+            self.language
+                .join(spelling.split(' ').map(|stem| words.get(stem).map_or(stem, String::as_str)))
+        };
+        let spelled = |phrase: String| self.entries_spelled(&phrase).first().copied();
+        (entries.get(spelling).and_then(|&id| self.lexicon.find(&self.lexicon[id].spelling)))
+            .or_else(|| spelled(self.language.join(spelling.split(' '))))
+            .or_else(|| spelled(unstemmed()))
+    }
+
+    fn former(&self) -> Former {
+        let mut words = HashMap::default();
+        for word in self.contents.vocabulary.words() {
+            words.entry(self.language.stem(word).into()).or_insert_with(|| word.into());
+        }
+        Former { entries: self.former_spellings(), words }
     }
 
     fn former_spellings(&self) -> HashMap<String, EntryId> {

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::citation::{Cited, Citer, Hints};
+use super::ids::Former;
 use super::index::Index;
 use super::listings::{Listing, Origin};
 use super::pattern::Pattern;
@@ -40,7 +41,7 @@ pub struct Lexicon {
     /// The patterns of the entries that can reach the default cut.
     pub(super) strong: Patterns,
     weak: OnceLock<Patterns>,
-    pub(super) former: OnceLock<HashMap<String, EntryId>>,
+    pub(super) former: OnceLock<Former>,
 }
 
 impl Lexicon {

@@ -6,7 +6,7 @@ use super::citation::Citer;
 
 use super::{Finder, Text};
 use crate::model::{EntryId, id};
-use crate::text::Kind;
+use crate::text::{Key, Kind};
 
 impl Finder {
     /// Every phrase that `query` cites or is a form of, the closest first. It may fill their gaps.
@@ -29,6 +29,20 @@ impl Finder {
             )
         });
         entries
+    }
+
+    /// The tokens that can be forms of the lemma.
+    pub fn forms_of_word(&self, text: Text, lemma: &str) -> Vec<usize> {
+        let (key, mut found) = (Key::of(lemma), Vec::new());
+        self.scenes(text, |scene| {
+            let handles = scene.reader.handles.iter().filter(|handle| handle.key == key);
+            found.extend(
+                handles
+                    .map(|handle| scene.reader.atoms[handle.atom as usize].token as usize)
+                    .dedup(),
+            );
+        });
+        found
     }
 
     /// Those whose patterns fit the query from its first word to its last.

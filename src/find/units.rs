@@ -114,18 +114,21 @@ impl Finder {
     }
 
     /// The words of a match's id.
-    pub(super) fn spelling<'a>(
-        &'a self,
-        text: Text,
-        found: &Match,
-        lists: &'a Lists,
-    ) -> Cow<'a, str> {
+    pub fn spelling<'a>(&'a self, text: Text, found: &Match, lists: &'a Lists) -> Cow<'a, str> {
         match (self.entry(found, lists), found.source) {
             (Some(entry), _) => (&*self.lexicon[entry].spelling).into(),
             (_, Source::Always(number)) => (&*lists.always[number as usize].spelling).into(),
             (_, Source::Ngram(node)) => self.words_of(node).join(" ").into(),
             _ => id::spell_name(&self.language, &self.written(text, found)).into(),
         }
+    }
+
+    /// Its citation form, without the cost of a whole label.
+    pub fn phrase(&self, text: Text, found: &Match, lists: &Lists) -> Cow<'_, str> {
+        self.entry(found, lists).map_or_else(
+            || self.label(text, found, lists).phrase,
+            |entry| (&*self.lexicon[entry].phrase).into(),
+        )
     }
 
     fn written(&self, text: Text, found: &Match) -> String {

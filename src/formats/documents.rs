@@ -71,6 +71,12 @@ impl<'a> Documents<'a> {
         self.outline.title = title.map(one_line).filter(|title| !title.is_empty());
     }
 
+    /// A record without text is still a document, so that records in and out can be paired.
+    pub fn keep_place(&mut self) -> Result<()> {
+        self.flush()?;
+        if self.is_new { self.send(String::new(), Layout::Tokenized) } else { Ok(()) }
+    }
+
     pub fn flush(&mut self) -> Result<()> {
         let held = std::mem::take(&mut self.boilerplate).finish();
         self.send(held, Layout::Prose)

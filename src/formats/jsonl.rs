@@ -36,6 +36,7 @@ pub fn read(mut input: impl BufRead, field: &str, out: &mut Documents) -> Result
                 parse(to_text(&line, number)?, field).with_context(|| format!("line {number}"))?;
             out.start(&record.id.unwrap_or_else(|| number.to_string()))?;
             out.text(record.text.replace('\0', " ").as_bytes())?;
+            out.keep_place()?;
         }
     }
     Ok(())

@@ -24,6 +24,7 @@ pub use corpus::Corpus;
 pub use decode::{
     TooLarge, advise, advise_option, decode_list, parse_encoding, read_list, read_text,
 };
+pub use documents::one_line;
 pub use format::Format;
 pub use passage::{Layout, Outline, Passage};
 pub use reader::{ReadOptions, read};

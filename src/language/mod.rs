@@ -60,6 +60,15 @@ impl Language {
         self.draft.as_deref().or_else(|| self.folder.grammar())
     }
 
+    /// "give up" of "to give up", but nothing of "to some extent" or "to be honest".
+    pub fn without_infinitive_marker<'a>(&self, phrase: &'a str) -> Option<&'a str> {
+        let (citing, (marker, verb)) = (&self.rules.citing, phrase.split_once(' ')?);
+        let is_marked = marker
+            .trim_matches(['(', ')'])
+            .eq_ignore_ascii_case(citing.infinitive_marker.as_ref()?);
+        (is_marked && !citing.not_infinitives.has(verb.split_once(' ')?.0)).then_some(verb)
+    }
+
     pub fn with_grammar(self, grammar: Grammar) -> Self {
         Self { draft: Some(grammar.into()), ..self }
     }

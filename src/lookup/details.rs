@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Item, Lookup, Summary};
+use super::{Item, Lookup, Query, Summary};
 use crate::find::{Gloss, Method};
 use crate::language::phrasebook;
 use crate::model::id;
@@ -106,7 +106,10 @@ impl<'a> Lookup<'a> {
         let counted =
             words.iter().map(|word| (contents.table.count(contents.vocabulary.id(word)), word));
         let rarest = counted.min_by_key(|&(count, _)| count).map(|(_, word)| word);
-        let related = rarest.map(|word| self.search(word, method, 1, 8 * RELATED).entries);
+        let related = rarest.map(|word| {
+            self.search(&Query { text: word.clone(), method, ..Query::default() }, 1, 8 * RELATED)
+                .entries
+        });
         let shares_word = |other: &Summary| {
             rarest.is_some_and(|word| language.words(&other.label.phrase).contains(word))
         };

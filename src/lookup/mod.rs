@@ -1,6 +1,9 @@
 //! From a query or an id to entries.
 
+mod catalogue;
+mod collocates;
 mod details;
+mod groups;
 mod index;
 mod search;
 
@@ -8,8 +11,9 @@ use std::sync::OnceLock;
 
 use serde::Serialize;
 
+pub use collocates::{Collocate, Measures, Side, four_places};
 pub use details::Details;
-pub use search::Page;
+pub use search::{Order, Page, Query};
 
 use crate::find::{Finder, LONGEST_NAME, Label, Method, rounded};
 use crate::language::Language;
@@ -27,20 +31,26 @@ pub struct Summary<'a> {
     /// From 0 to 1, before any context is known.
     #[serde(serialize_with = "rounded")]
     pub score: f32,
+    /// The logDice of its commonest form, where that is most easily broken. It is null without a count.
+    pub association: Option<f32>,
     /// The first gloss, if a dictionary or the phrasebook gives one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gloss: Option<&'a str>,
 }
 
-/// Each method's index. It is built on first use, so that a short command pays only for what it needs.
+/// Each is built on first use, so that a short command pays only for what it needs.
 #[derive(Default)]
-pub struct Catalogues([OnceLock<search::Catalogue>; 4]);
+pub struct Indexes {
+    phrases: OnceLock<catalogue::Catalogue>,
+    ngrams: OnceLock<catalogue::Catalogue>,
+    neighbours: OnceLock<collocates::Neighbours>,
+}
 
 /// Answers questions about one model's lexicons.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
     pub finder: &'a Finder,
-    pub catalogues: &'a Catalogues,
+    pub indexes: &'a Indexes,
 }
 
 /// An entry of any method's lexicon.
@@ -66,22 +76,45 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    fn summary(self, item: Item) -> Summary<'a> {
-        let (finder, lexicon) = (self.finder, &self.finder.lexicon);
+    fn score(self, item: Item) -> f32 {
         match item {
-            Item::Ngram(node) => Summary {
-                label: finder.label_of_ngram(node),
-                score: finder.ngram_score(node),
-                gloss: None,
-            },
-            Item::Entry(id) => {
-                let gloss = lexicon
-                    .glosses(id, None, &finder.contents.dictionaries)
-                    .first()
-                    .map(|gloss| gloss.text);
-                Summary { label: finder.label_of_entry(id, None), score: lexicon.worth(id), gloss }
-            }
+            Item::Entry(id) => self.finder.lexicon.worth(id),
+            Item::Ngram(node) => self.finder.ngram_score(node),
         }
+    }
+
+    fn log_dice(self, item: Item) -> Option<f32> {
+        let node = match item {
+            Item::Ngram(node) => node,
+            Item::Entry(id) => {
+                let entry = &self.finder.lexicon[id];
+                let form = entry.forms.first().map_or(&entry.phrase, |(form, _)| form);
+                (entry.count > 0)
+                    .then(|| self.ngram_of_words(&self.language().words(form), Method::Initial))??
+            }
+        };
+        Some((self.table().log_dice(node) * 1000.0).round() / 1000.0)
+    }
+
+    fn has(self, method: Method, item: Item) -> bool {
+        match (method, item) {
+            (Method::Phrases, Item::Entry(_)) | (Method::Initial, Item::Ngram(_)) => true,
+            (Method::Chunks, Item::Ngram(node)) => self.finder.contents.chunk_gain(node).is_some(),
+            (Method::Paper, Item::Ngram(node)) => self.finder.contents.splits[node as usize] == 0,
+            _ => false,
+        }
+    }
+
+    fn summary(self, item: Item) -> Summary<'a> {
+        let finder = self.finder;
+        let (label, gloss) = match item {
+            Item::Ngram(node) => (finder.label_of_ngram(node), None),
+            Item::Entry(id) => {
+                let glosses = finder.lexicon.glosses(id, None, &finder.contents.dictionaries);
+                (finder.label_of_entry(id, None), glosses.first().map(|gloss| gloss.text))
+            }
+        };
+        Summary { label, score: self.score(item), association: self.log_dice(item), gloss }
     }
 
     /// Names are found by their capitals, so any such words have an entry.
@@ -95,6 +128,7 @@ impl<'a> Lookup<'a> {
         could_be_found.then(|| Summary {
             label: self.finder.label_of_name(written),
             score: DEFAULT_MIN_SCORE,
+            association: None,
             gloss: None,
         })
     }
@@ -104,11 +138,6 @@ impl<'a> Lookup<'a> {
         let node = contents.table.find(
             &words.iter().map(|word| contents.vocabulary.id(word.as_ref())).collect::<Vec<_>>(),
         )?;
-        let is_entry = match method {
-            Method::Chunks => contents.chunk_gain(node).is_some(),
-            Method::Paper => contents.splits[node as usize] == 0,
-            Method::Initial | Method::Phrases => true,
-        };
-        (is_entry && words.len() > 1).then_some(node)
+        (self.has(method, Item::Ngram(node)) && words.len() > 1).then_some(node)
     }
 }

@@ -1,12 +1,57 @@
 //! Lists and searches a method's lexicon.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::index::Index;
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::catalogue::{Catalogue, Traits};
 use super::{Item, Lookup, Summary};
 use crate::find::Method;
-use crate::model::{DEFAULT_MIN_SCORE, EntryId, PhraseKind};
-use crate::text::{Vocabulary, is_known};
+use crate::language::phrasebook::{Category, Level};
+use crate::model::PhraseKind;
+use crate::text::is_unspaced;
+
+/// A cursor is 0 for the entry that the query spells, and otherwise one more than a rank. This is
+/// added for the entries that only complete the query's last word.
+const COMPLETED: u32 = 1 << 31;
+
+/// Which entries of a lexicon are wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    /// Words that the entries must hold, of which the last may be unfinished. With a `*` for any one
+    /// word, it is a pattern for the whole entry. If it is empty, every entry will do.
+    pub text: String,
+    /// Whose lexicon it is.
+    pub method: Method,
+    /// Only entries of this category.
+    pub category: Option<Category>,
+    /// Only entries of this level.
+    pub level: Option<Level>,
+    /// The fewest words in an entry.
+    pub min_words: Option<u8>,
+    /// The most.
+    pub max_words: Option<u8>,
+    /// How often the corpus must have it.
+    pub min_count: u64,
+    /// Which entries come first.
+    pub order: Order,
+}
+
+/// The figure by which entries are listed, highest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "program", derive(utoipa::ToSchema, clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    /// How often the corpus has it.
+    #[default]
+    Count,
+    /// Its score.
+    Score,
+    /// How strongly its words hold together, as logDice.
+    Association,
+}
 
 /// Some entries of a search.
 #[derive(Debug)]
@@ -17,45 +62,98 @@ pub struct Page<'a> {
     pub next: Option<u32>,
 }
 
-/// A lexicon's entries, commonest first, and an index of their words.
-pub struct Catalogue {
-    ranked: Vec<Item>,
-    /// The phrases' own words, among which are a dictionary's. N-grams use the model's.
-    vocabulary: Option<Vocabulary>,
-    index: Index,
+/// What an entry's words must be, by their places in the index.
+#[derive(Default)]
+struct Wanted {
+    all: Vec<u32>,
+    one_of: Option<Range<u32>>,
+    not: Option<u32>,
+    /// Each of its own words, or any.
+    pattern: Option<Vec<Option<u32>>>,
+}
+
+impl Wanted {
+    #[inline]
+    fn admits(&self, words: &[u32]) -> bool {
+        match &self.pattern {
+            Some(pattern) => pattern
+                .iter()
+                .zip(words)
+                .all(|(wanted, word)| wanted.is_none_or(|wanted| wanted == *word)),
+            None => {
+                self.all.iter().all(|word| words.contains(word))
+                    && self
+                        .one_of
+                        .as_ref()
+                        .is_none_or(|range| words.iter().any(|word| range.contains(word)))
+                    && self.not.is_none_or(|word| !words.contains(&word))
+            }
+        }
+    }
+}
+
+impl Query {
+    #[inline]
+    fn admits(&self, traits: Traits) -> bool {
+        traits.is_in(self.method)
+            && (self.min_words.unwrap_or(0)..=self.max_words.unwrap_or(u8::MAX))
+                .contains(&traits.length)
+            && (self.category.is_none() || self.category == traits.category)
+            && (self.level.is_none() || self.level == traits.level)
+    }
 }
 
 impl<'a> Lookup<'a> {
-    pub fn search(self, query: &str, method: Method, from: u32, limit: usize) -> Page<'a> {
-        let catalogue = self.catalogue(method);
-        let vocabulary = catalogue.vocabulary.as_ref().unwrap_or(&self.finder.contents.vocabulary);
-        let (words, first) = (self.words(query), from.saturating_sub(1));
-        let places: Box<dyn Iterator<Item = u32>> = match words.split_last() {
-            None if query.trim().is_empty() => Box::new(first..catalogue.ranked.len() as u32),
-            None => Box::new(std::iter::empty()),
-            Some((prefix, whole)) => {
-                match whole.iter().map(|word| vocabulary.id(word)).collect::<Vec<_>>() {
-                    ids if ids.iter().all(|&id| is_known(id)) => {
-                        catalogue.index.search(vocabulary, &ids, prefix, first)
-                    }
-                    _ => Box::new(std::iter::empty()),
-                }
+    pub fn search(self, query: &Query, from: u32, limit: usize) -> Page<'a> {
+        let (catalogue, words) = (self.catalogue(query.method), self.words(&query.text));
+        let is_pattern = words.contains(&None);
+        let exact = (!is_pattern)
+            .then(|| self.exact(query, &words.iter().flatten().collect_vec()))
+            .flatten();
+        let mut found = Vec::from_iter(exact.filter(|_| from == 0).map(|item| (0, item)));
+        for (wanted, base) in self.tiers(catalogue, query, &words).into_iter().zip([0, COMPLETED]) {
+            let room = limit.saturating_add(1).saturating_sub(found.len());
+            if let Some(wanted) =
+                wanted.filter(|_| room > 0 && from < base.saturating_add(COMPLETED))
+            {
+                let best = self.best(
+                    query,
+                    &wanted,
+                    from.saturating_sub(base + 1),
+                    room.saturating_add(1),
+                );
+                let best =
+                    best.into_iter().map(|(rank, entry)| (base + 1 + rank, catalogue.item(entry)));
+                found.extend(best.filter(|&(_, item)| Some(item) != exact).take(room));
             }
-        };
-        let exact = self.exact(query, &words, method);
-        let exact_id = exact.as_ref().map(|exact| exact.label.id.clone());
-        let others =
-            places.map(|place| (place + 1, self.summary(catalogue.ranked[place as usize])));
-        let others = others.filter(|(_, entry)| Some(&entry.label.id) != exact_id.as_ref());
-        let mut all = exact.filter(|_| from == 0).map(|exact| (0, exact)).into_iter().chain(others);
-        let entries = all.by_ref().take(limit).map(|(_, entry)| entry).collect();
-        Page { entries, next: all.next().map(|(place, _)| place) }
+        }
+        Page {
+            entries: found.iter().take(limit).map(|&(_, item)| self.summary(item)).collect(),
+            next: found.get(limit).map(|&(cursor, _)| cursor),
+        }
     }
 
-    fn words(self, query: &str) -> Vec<String> {
+    /// A lone `*` is `None`.
+    fn words(self, query: &str) -> Vec<Option<String>> {
+        let is_alone = |at: &usize| {
+            [query[..*at].chars().next_back(), query[at + 1..].chars().next()]
+                .iter()
+                .flatten()
+                .all(|&c| !c.is_alphanumeric() || is_unspaced(c))
+        };
+        let (mut words, mut start) = (Vec::new(), 0);
+        for star in query.match_indices('*').map(|(at, _)| at).filter(is_alone) {
+            words.extend(self.plain_words(&query[start..star]).into_iter().map(Some).chain([None]));
+            start = star + 1;
+        }
+        words.extend(self.plain_words(&query[start..]).into_iter().map(Some));
+        words
+    }
+
+    fn plain_words(self, query: &str) -> Vec<String> {
         // An elided word, as in "se l'", keeps its apostrophe only before another word.
-        if query.ends_with(['\'', '’']) {
-            let mut words = self.language().words(&format!("{query}a"));
+        if query.trim_end().ends_with(['\'', '’']) {
+            let mut words = self.language().words(&format!("{}a", query.trim_end()));
             if words.pop().is_some_and(|last| last == "a") {
                 return words;
             }
@@ -63,88 +161,110 @@ impl<'a> Lookup<'a> {
         self.language().words(query)
     }
 
-    /// The entry that `query` spells, in any of its forms.
-    fn exact(self, query: &str, words: &[String], method: Method) -> Option<Summary<'a>> {
-        if method != Method::Phrases {
-            return self.ngram_of_words(words, method).map(|node| self.summary(Item::Ngram(node)));
-        }
-        let mut tokens = Vec::new();
-        self.language().tokenize(query, &mut tokens);
-        let is_name = tokens
-            .iter()
-            .filter(|token| token.is_word())
-            .all(|token| self.finder.may_be_in_name(query, token));
-        let (entries, lexicon) = (self.finder.entries_spelled(query), &self.finder.lexicon);
-        let name = entries.iter().find(|&&id| is_name && lexicon[id].kind == PhraseKind::Name);
-        name.or(entries.first()).map(|&id| self.summary(Item::Entry(id)))
-    }
-
-    /// Its place among the listed entries, from 1.
-    pub(super) fn rank(self, method: Method, item: Item) -> Option<usize> {
-        let order = |&item: &Item| (Reverse(self.count(item)), item);
-        self.catalogue(method)
-            .ranked
-            .binary_search_by_key(&order(&item), order)
-            .ok()
-            .map(|place| place + 1)
-    }
-
-    /// Whether a search would be answered at once.
-    pub fn is_indexed(self, method: Method) -> bool {
-        self.catalogues.0[method as usize].get().is_some()
-    }
-
-    pub fn catalogue(self, method: Method) -> &'a Catalogue {
-        self.catalogues.0[method as usize].get_or_init(|| {
-            let (lexicon, contents) = (&self.finder.lexicon, &self.finder.contents);
-            let mut ranked: Vec<_> = match method {
-                Method::Phrases => lexicon
-                    .ids()
-                    .filter(|&id| lexicon.worth(id) >= DEFAULT_MIN_SCORE)
-                    .map(Item::Entry)
-                    .collect(),
-                Method::Chunks => {
-                    contents.chunks.iter().map(|&(node, _)| Item::Ngram(node)).collect()
-                }
-                Method::Paper => contents
-                    .table
-                    .multiword()
-                    .filter(|&node| contents.splits[node as usize] == 0)
-                    .map(Item::Ngram)
-                    .collect(),
-                Method::Initial => contents.table.multiword().map(Item::Ngram).collect(),
-            };
-            ranked.sort_by_cached_key(|&item| Reverse(self.count(item)));
-            if method != Method::Phrases {
-                let nodes = ranked.iter().filter_map(|item| {
-                    if let Item::Ngram(node) = item { Some(*node) } else { None }
-                });
-                let index =
-                    Index::new(&contents.vocabulary, nodes.map(|node| contents.table.words(node)));
-                return Catalogue { ranked, vocabulary: None, index };
+    /// The entries that have the query's words whole, and then those that complete its last.
+    fn tiers(
+        self,
+        catalogue: &Catalogue,
+        query: &Query,
+        words: &[Option<String>],
+    ) -> [Option<Wanted>; 2] {
+        let vocabulary = catalogue.vocabulary.as_ref().unwrap_or(&self.finder.contents.vocabulary);
+        let place = |word: &String| catalogue.index.place(vocabulary, word);
+        let all = |words: &[Option<String>]| {
+            words.iter().flatten().map(place).collect::<Option<Vec<_>>>()
+        };
+        match words {
+            _ if query.method != Method::Phrases
+                && (query.category.is_some() || query.level.is_some()) =>
+            {
+                [None, None]
             }
-            let mut vocabulary = Vocabulary::default();
-            let ids = ranked
-                .iter()
-                .filter_map(|item| if let Item::Entry(id) = item { Some(*id) } else { None });
-            let words: Vec<Vec<_>> = ids
-                .map(|id| self.words_of(id).iter().map(|word| vocabulary.add(word)).collect())
-                .collect();
-            let index = Index::new(&vocabulary, words.into_iter().map(Vec::into_iter));
-            Catalogue { ranked, vocabulary: Some(vocabulary), index }
-        })
+            [] => [query.text.trim().is_empty().then(Wanted::default), None],
+            [whole @ .., Some(last)] if !whole.contains(&None) => {
+                let (one_of, not) =
+                    (Some(catalogue.index.completions(vocabulary, last)), place(last));
+                [
+                    all(words).map(|all| Wanted { all, ..Wanted::default() }),
+                    all(whole).map(|all| Wanted { all, one_of, not, pattern: None }),
+                ]
+            }
+            _ => {
+                let pattern =
+                    Some(words.iter().map(|word| word.as_ref().and_then(place)).collect());
+                [all(words).map(|all| Wanted { all, pattern, ..Wanted::default() }), None]
+            }
+        }
     }
 
-    fn words_of(self, id: EntryId) -> Vec<String> {
-        let (entry, language) = (&self.finder.lexicon[id], self.language());
-        let cited = language.words(&entry.phrase);
-        // A form with more words has a filled gap, whose words are not the phrase's.
-        let forms = entry
-            .forms
-            .iter()
-            .map(|(form, _)| language.words(form))
-            .filter(|words| words.len() == cited.len());
-        let forms: Vec<_> = forms.flatten().collect();
-        [cited, forms].concat()
+    /// The first `count` entries from the rank `from` on, by rank. It walks the shortest list that could hold them.
+    fn best(self, query: &Query, wanted: &Wanted, from: u32, count: usize) -> BTreeMap<u32, u32> {
+        let (catalogue, ranks) =
+            (self.catalogue(query.method), self.ranks(query.method, query.order));
+        let (index, end) =
+            (&catalogue.index, catalogue.count_while(|item| self.count(item) >= query.min_count));
+        let (mut best, mut worst) = (BTreeMap::new(), u32::MAX);
+        // It says whether a later entry could still be among the best.
+        let mut offer = |entry: u32| {
+            let rank = ranks.map_or(entry, |ranks| ranks[entry as usize]);
+            if (from..worst).contains(&rank) && entry < end {
+                let traits = catalogue.traits[entry as usize];
+                let has_length = wanted
+                    .pattern
+                    .as_ref()
+                    .is_none_or(|pattern| pattern.len() == usize::from(traits.length));
+                if has_length && query.admits(traits) && wanted.admits(index.words.get(entry)) {
+                    best.insert(rank, entry);
+                    if best.len() > count {
+                        worst = best.pop_last().map_or(worst, |(rank, _)| rank);
+                    }
+                }
+            }
+            entry < end && (ranks.is_some() || rank < worst)
+        };
+        let rarest = wanted.all.iter().map(|&word| word..word + 1).chain(wanted.one_of.clone());
+        let first = if ranks.is_some() { 0 } else { from };
+        match rarest.min_by_key(|words| index.entries.range(words.clone()).len()) {
+            None => _ = (first..end).all(offer),
+            Some(words) => {
+                for entries in words
+                    .filter(|&word| Some(word) != wanted.not || wanted.all.contains(&word))
+                    .map(|word| index.entries.get(word))
+                {
+                    entries[entries.partition_point(|&entry| entry < first)..]
+                        .iter()
+                        .all(|&entry| offer(entry));
+                }
+            }
+        }
+        best
+    }
+
+    /// The entry that the query spells, in any of its forms.
+    fn exact(self, query: &Query, words: &[&String]) -> Option<Item> {
+        let (item, length) = match query.method {
+            Method::Phrases => {
+                let (text, lexicon, mut tokens) = (&query.text, &self.finder.lexicon, Vec::new());
+                self.language().tokenize(text, &mut tokens);
+                let is_name = tokens
+                    .iter()
+                    .filter(|token| token.is_word())
+                    .all(|token| self.finder.may_be_in_name(text, token));
+                let mut entries = self.finder.entries_spelled(text);
+                entries.extend(
+                    self.language()
+                        .without_infinitive_marker(text)
+                        .into_iter()
+                        .flat_map(|verb| self.finder.entries_spelled(verb)),
+                );
+                let id = *entries
+                    .iter()
+                    .find(|&&id| is_name && lexicon[id].kind == PhraseKind::Name)
+                    .or(entries.first())?;
+                (Item::Entry(id), self.language().words(&lexicon[id].phrase).len())
+            }
+            method => (Item::Ngram(self.ngram_of_words(words, method)?), words.len()),
+        };
+        (query.admits(self.traits(item, length)) && self.count(item) >= query.min_count)
+            .then_some(item)
     }
 }

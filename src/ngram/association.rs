@@ -1,4 +1,6 @@
-//! The association measures of Kordoni (2014).
+//! Measures of association: those of Kordoni (2014), and those of two things side by side.
+
+use std::f64::consts::LN_2;
 
 use serde::Serialize;
 
@@ -39,6 +41,42 @@ impl Association {
             }
         }
         sums
+    }
+}
+
+/// How often two things occur, alone and together, among `total` chances.
+#[derive(Clone, Copy)]
+pub struct Together {
+    pub both: u64,
+    pub first: u64,
+    pub second: u64,
+    pub total: u64,
+}
+
+impl Together {
+    fn expected(self) -> f64 {
+        self.first as f64 * self.second as f64 / self.total as f64
+    }
+
+    /// Rychlý (2008). It is 14 at most, and does not depend on the corpus's size.
+    pub fn log_dice(self) -> f64 {
+        14.0 + (2.0 * self.both as f64 / (self.first + self.second) as f64).log2()
+    }
+
+    /// Pointwise mutual information, in bits.
+    pub fn mi(self) -> f64 {
+        (self.both as f64 / self.expected()).log2()
+    }
+
+    pub fn t_score(self) -> f64 {
+        (self.both as f64 - self.expected()) / (self.both as f64).sqrt()
+    }
+
+    /// Dunning's G², over all four cells.
+    pub fn log_likelihood(self) -> f64 {
+        2.0 * LN_2
+            * self.total as f64
+            * Association::new(&[self.total, self.first, self.second, self.both]).mi
     }
 }
 

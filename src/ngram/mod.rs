@@ -12,7 +12,7 @@ mod spool;
 mod table;
 mod tally;
 
-pub use association::{Association, permutation_entropy};
+pub use association::{Association, Together, permutation_entropy};
 pub use frames::Frames;
 pub use lattice::{Lattice, blocks};
 pub use pairs::{PairMap, pair, scatter, unpair};

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, PairMap, Sink, pair, unpair};
+use super::{Counts, PairMap, Sink, Together, pair, unpair};
 use crate::text::{BREAK, FIRST_WORD, WordId, is_known};
 
 /// An n-gram's number. Words come first, under their own ids, and then each length in turn.
@@ -103,6 +103,30 @@ impl Table {
         let apart = (1..length).map(|at| self.split(node, length, at));
         let apart = apart.map(|(left, right)| self.count(left) as f32 * self.count(right) as f32);
         (self.count(node) as f32 * self.total as f32 / apart.fold(0.0, f32::max)).log2()
+    }
+
+    /// The logDice of its two parts, at the place where that is lowest.
+    pub fn log_dice(&self, node: Node) -> f32 {
+        let length = self.length(node);
+        let parts = (1..length)
+            .map(|at| self.split(node, length, at))
+            .map(|(left, right)| (self.count(left), self.count(right)));
+        let (first, second) =
+            parts.max_by_key(|(first, second)| first + second).unwrap_or_default();
+        Together { both: self.count(node), first, second, total: self.total }.log_dice() as f32
+    }
+
+    /// The n-grams that are `node` and one more word after it.
+    pub fn continuations(&self, node: Node) -> Range<Node> {
+        let Some(&[start, end]) = self.starts.get(self.length(node)..self.length(node) + 2) else {
+            return 0..0;
+        };
+        let before = |prefix| {
+            start
+                + self.halves[start as usize..end as usize]
+                    .partition_point(|halves| halves.0 < prefix) as Node
+        };
+        before(node)..before(node + 1)
     }
 
     pub fn words(&self, mut node: Node) -> impl ExactSizeIterator<Item = WordId> {

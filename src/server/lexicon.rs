@@ -1,4 +1,4 @@
-//! GET /lexicon and GET /lexicon/{id}.
+//! GET /lexicon, /lexicon/{id} and /collocates.
 
 use std::sync::Arc;
 
@@ -11,11 +11,12 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::body::{Query, unless_empty};
 use super::error::{Error, Result, at_most};
-use super::load::{MEDIUM, Reply, run};
+use super::load::{Reply, run};
 use super::registry::{ModelVersion, Served};
-use super::{App, Shared};
+use super::{App, Config, Shared};
 use crate::find::Method;
-use crate::lookup::{Details, Summary};
+use crate::language::phrasebook::{Category, Level};
+use crate::lookup::{self, Collocate, Details, Order, Side, Summary};
 use crate::model::id;
 use crate::store::choice::{self, Stored};
 
@@ -25,7 +26,7 @@ const PAGE: usize = 20;
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Search {
-    /// Words that the entries must hold. The last may be unfinished. Without it, all are listed.
+    /// Words that the entries must hold. The last may be unfinished. With a `*` for any one word, it is a pattern for the whole entry. Without it, all are listed.
     #[param(example = "spite")]
     q: Option<String>,
     /// Without it, the store's only model answers, or else English.
@@ -33,6 +34,22 @@ pub struct Search {
     model: Option<String>,
     #[serde(default, deserialize_with = "unless_empty")]
     method: Option<Method>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    category: Option<Category>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    level: Option<Level>,
+    /// The fewest words in an entry.
+    #[serde(default, deserialize_with = "unless_empty")]
+    #[param(maximum = 255)]
+    min_words: Option<u8>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    #[param(maximum = 255)]
+    max_words: Option<u8>,
+    /// How often the corpus must have it.
+    #[serde(default, deserialize_with = "unless_empty")]
+    min_count: Option<u64>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    order: Option<Order>,
     /// The most entries on the page.
     #[serde(default, deserialize_with = "unless_empty")]
     #[param(minimum = 1, default = 20)]
@@ -54,6 +71,40 @@ pub struct Scope {
     method: Option<Method>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Partners {
+    /// A word or a phrase, in any form.
+    #[param(example = "evidence")]
+    q: String,
+    /// Without it, the store's only model answers, or else English.
+    #[serde(default, deserialize_with = "unless_empty")]
+    model: Option<String>,
+    /// Without it, both sides are listed together.
+    #[serde(default, deserialize_with = "unless_empty")]
+    side: Option<Side>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    #[param(minimum = 1, default = 20)]
+    limit: Option<usize>,
+    /// With `measures`, each also has its MI, t-score and log-likelihood.
+    #[serde(default, deserialize_with = "unless_empty")]
+    include: Option<More>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum More {
+    Measures,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CollocatesReply<'a> {
+    model: &'a ModelVersion,
+    /// The highest logDice first.
+    collocates: Vec<Collocate<'a>>,
+}
+
 #[derive(Serialize, ToSchema)]
 struct LexiconReply<'a> {
     model: &'a ModelVersion,
@@ -71,7 +122,7 @@ struct EntryReply<'a> {
 
 /// Search or list a lexicon
 ///
-/// The entry that `q` spells comes first, and then those that hold its words, commonest first.
+/// The entry that `q` spells comes first, then those that hold its words, and then those that complete its last word.
 #[utoipa::path(get, path = "/lexicon", tag = "lexicon", params(Search), responses(
     (status = 200, description = "A page of entries", body = LexiconReply),
     (status = 304, description = "The version is still that of `If-None-Match`"),
@@ -81,23 +132,30 @@ pub async fn search(
     headers: HeaderMap,
     Query(search): Query<Search>,
 ) -> Result<Response> {
-    let (query, method, limit) = (
+    let Search { category, level, min_words, max_words, .. } = search;
+    let (text, method, order) = (
         search.q.unwrap_or_default(),
         search.method.unwrap_or_default(),
-        search.limit.unwrap_or(PAGE.min(app.config.max_page)),
+        search.order.unwrap_or_default(),
     );
-    at_most(app.config.max_query, query.chars().count(), "characters in `q`")?;
-    at_most(app.config.max_page, limit, "entries as its `limit`")?;
-    if limit == 0 {
-        return Err(Error::invalid("`limit` must be at least 1"));
-    }
+    let limit = check(&app.config, &text, search.limit)?;
+    let query = lookup::Query {
+        text,
+        method,
+        category,
+        level,
+        min_words,
+        max_words,
+        min_count: search.min_count.unwrap_or(0),
+        order,
+    };
     let from = search
         .cursor
         .map_or(Ok(0), |cursor| cursor.parse())
         .map_err(|_| Error::invalid("`cursor` must be the `next` of an earlier page"))?;
     let served = app.registry.get(search.model.as_deref(), choice::usual)?;
-    cached(&app, &headers, served, method, move |served| {
-        let page = served.model.search(&query, method, from, limit);
+    cached(&app, &headers, served, move |served| {
+        let page = served.model.query(&query, from, limit);
         Ok(Reply::json(&LexiconReply {
             model: &served.identity,
             entries: page.entries,
@@ -129,7 +187,7 @@ pub async fn entry(
     };
     let served = app.registry.get(scope.model.as_deref(), of_id)?;
     let method = served.model.lookup().method_of(&id, scope.method).ok_or_else(unknown)?;
-    cached(&app, &headers, served, method, move |served| {
+    cached(&app, &headers, served, move |served| {
         Ok(Reply::json(&EntryReply {
             model: &served.identity,
             details: served.model.lookup().details(&id, method).ok_or_else(unknown)?,
@@ -138,12 +196,43 @@ pub async fn entry(
     .await
 }
 
+/// The words that stand directly before and after a word or a phrase
+#[utoipa::path(get, path = "/collocates", tag = "lexicon", params(Partners), responses(
+    (status = 200, description = "Its partners", body = CollocatesReply),
+    (status = 304, description = "The version is still that of `If-None-Match`"),
+))]
+pub async fn collocates(
+    State(app): Shared,
+    headers: HeaderMap,
+    Query(partners): Query<Partners>,
+) -> Result<Response> {
+    let limit = check(&app.config, &partners.q, partners.limit)?;
+    let served = app.registry.get(partners.model.as_deref(), choice::usual)?;
+    cached(&app, &headers, served, move |served| {
+        let collocates = served.model.lookup().collocates(
+            &partners.q,
+            partners.side,
+            limit,
+            partners.include.is_some(),
+        );
+        Ok(Reply::json(&CollocatesReply { model: &served.identity, collocates }))
+    })
+    .await
+}
+
+/// The size of the page, if it and the query are within the limits.
+fn check(config: &Config, query: &str, limit: Option<usize>) -> Result<usize> {
+    let limit = limit.unwrap_or(PAGE.min(config.max_page));
+    at_most(config.max_query, query.chars().count(), "characters in `q`")?;
+    at_most(config.max_page, limit, "entries as its `limit`")?;
+    if limit == 0 { Err(Error::invalid("`limit` must be at least 1")) } else { Ok(limit) }
+}
+
 /// A lexicon changes only with its version, so that is its tag.
 async fn cached(
     app: &Arc<App>,
     headers: &HeaderMap,
     served: Arc<Served>,
-    method: Method,
     answer: impl FnOnce(&Served) -> Result<Reply> + Send + 'static,
 ) -> Result<Response> {
     let tag = format!("\"{}\"", served.identity.version);
@@ -156,6 +245,6 @@ async fn cached(
     if is_fresh {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
-    let cost = if served.model.lookup().is_indexed(method) { 0 } else { MEDIUM };
-    Ok((caching, run(app, cost, move |_| answer(&served)).await?).into_response())
+
+    Ok((caching, run(app, 0, move |_| answer(&served)).await?).into_response())
 }

@@ -76,6 +76,7 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(segment::batch))
         .routes(routes!(lexicon::search))
         .routes(routes!(lexicon::entry))
+        .routes(routes!(lexicon::collocates))
         .routes(routes!(predictability::predictability))
         .routes(routes!(study::study))
         .routes(routes!(upload::extract))

@@ -11,10 +11,11 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 use super::App;
 use super::access::OPEN;
 use super::error::Failure;
-use crate::Method;
+use super::lexicon::More;
+use crate::{Method, Order};
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(Failure, Method)), tags(
+#[openapi(components(schemas(Failure, Method, Order, More)), tags(
     (name = "text", description = "Units, predictability and study lists for your text"),
     (name = "lexicon", description = "What a model has learned"),
     (name = "service", description = "Models, health and metrics"),
@@ -70,9 +71,9 @@ fn describe(handlers: utoipa::openapi::OpenApi) -> Value {
             }
             let parameters =
                 operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten();
-            for parameter in parameters
-                .filter(|parameter| parameter["name"] == "method" || parameter["name"] == "limit")
-            {
+            for parameter in parameters.filter(|parameter| {
+                parameter["in"] == "query" && parameter["schema"]["type"] != "string"
+            }) {
                 // An empty one counts as left out.
                 parameter["schema"] =
                     json!({"anyOf": [parameter["schema"], {"type": "string", "const": ""}]});

@@ -14,10 +14,10 @@ use utoipa::ToSchema;
 
 use super::error::{Error, Result};
 use super::observe::Metrics;
+use crate::Model;
 use crate::model::Facts;
 use crate::store::choice::{self, BUILT_IN, BuiltIn, Stored};
 use crate::store::{Name, Store, Version, contained};
-use crate::{Method, Model};
 
 const POLL: Duration = Duration::from_millis(100);
 /// A refusal may pass, as when its cause was a lack of memory or a copy in progress.
@@ -58,8 +58,8 @@ pub struct Registry {
 impl Served {
     fn new(name: &str, Version { id, created, contents, .. }: Version) -> Arc<Self> {
         let (facts, model) = (contents.facts(), Model::new(contents));
-        // The other methods' indexes are large and seldom wanted, so each waits for its first search.
-        rayon::join(|| model.finder.warm(), || _ = model.lookup().catalogue(Method::Phrases));
+        model.finder.warm();
+        model.lookup().warm();
         tracing::info!(model = name, version = id, "loaded");
         Arc::new(Self {
             identity: ModelVersion { name: name.into(), version: id },

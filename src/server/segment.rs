@@ -71,10 +71,14 @@ with_options! {
 }
 
 with_options! {
+    /// Give `texts` or `tokens`.
     #[schema(example = json!({"texts": ["Of course.", "We gave up at last."]}))]
     struct BatchRequest {
-        #[schema(value_type = Vec<String>)]
-        texts: List,
+        #[schema(value_type = Option<Vec<String>>)]
+texts: Option<List>,
+/// Your own tokens, with a list for each text. Spans are then positions in those lists.
+#[schema(value_type = Option<Vec<Vec<String>>>)]
+tokens: Option<List>,
     }
 }
 
@@ -179,11 +183,27 @@ pub async fn segment(State(app): Shared, body: Body) -> Result<Response> {
 pub async fn batch(State(app): Shared, body: Body) -> Result<Response> {
     run(&app, body.bytes.len(), move |app| {
         let request: BatchRequest = body.json()?;
-        let texts = request.texts.read::<JsonText>("texts", app.config.max_batch)?;
-        check_size(&app.config, texts.iter().map(|text| text.0.len()).sum())?;
-        let offsets = request.offsets.unwrap_or_default();
-        let inputs: Vec<_> =
-            texts.iter().map(|text| Input::of_text(&text.0, request.markup, offsets)).collect();
+        let (config, offsets) = (&app.config, request.offsets.unwrap_or_default());
+        let sent: Vec<_> = match (&request.texts, &request.tokens) {
+            (Some(texts), None) => texts
+                .read("texts", config.max_batch)?
+                .into_iter()
+                .map(|text| (Some(text), None))
+                .collect(),
+            (None, Some(lists)) => lists
+                .read("tokens", config.max_batch)?
+                .into_iter()
+                .map(|list| (None, Some(list)))
+                .collect(),
+            _ => return Err(Error::invalid("give one of the fields `texts` and `tokens`")),
+        };
+        let (mut inputs, mut size) = (Vec::new(), 0);
+        for (text, tokens) in &sent {
+            let input = Input::new((text, tokens), (request.markup, offsets), config)?;
+            size += text.as_ref().map_or(input.text.len(), |text: &JsonText| text.0.len());
+            check_size(config, size)?;
+            inputs.push(input);
+        }
         let served = app.registry.for_text(
             request.model.as_deref(),
             &sample_all(inputs.iter().map(|input| &*input.text)),
@@ -192,7 +212,8 @@ pub async fn batch(State(app): Shared, body: Body) -> Result<Response> {
         let selection = request.selection(finder, &app.config)?;
         let results =
             inputs.iter().map(|input| find(finder, input, &selection, &request.include)).collect();
-        Ok(Reply::json(&BatchReply { model: &served.identity, offsets: offsets.into(), results }))
+        let offsets = if request.tokens.is_some() { Counted::Tokens } else { offsets.into() };
+        Ok(Reply::json(&BatchReply { model: &served.identity, offsets, results }))
     })
     .await
 }

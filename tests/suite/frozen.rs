@@ -89,11 +89,12 @@ fn old_ids_open_the_new_entries_and_work_in_never() {
     let cases = [
         ("en", "en of cours", "Of course.", "of course"),
         ("en", "en look it up", "She looked it up.", "look up"),
+        ("en", "en figur it out", "We figured it out.", "figure out"),
         ("fr", "fr à caus du", "Il reste à cause du vent.", "à cause de"),
         ("de", "de steh auf", "Sie steht sehr früh auf.", "aufstehen"),
     ];
     // The last id also stood for "auf etw. stehen". Only a migrated model knows which it meant.
-    for (server, cases) in [(home.serve(""), &cases[..]), (Home::new().serve(""), &cases[..3])] {
+    for (server, cases) in [(home.serve(""), &cases[..]), (Home::new().serve(""), &cases[..4])] {
         for &(model, spelled, text, phrase) in cases {
             let id = BASE64_URL_SAFE_NO_PAD.encode(spelled);
             let entry = server.get(&format!("/lexicon/{id}")).json();

@@ -185,6 +185,7 @@ fn ask(server: &Server, path: &str, model: &str, headers: &[(&str, &str)]) -> Re
             server.call("POST", path, headers, json!({"texts": [], "model": model}).to_string())
         }
         "/extract" => server.upload(path, "a.txt", b"a", &[]),
+        "/collocates" => server.call("GET", &format!("{path}?q=of&model={model}"), headers, ()),
         _ => server.call(
             "GET",
             &format!("{}?model={model}", path.replace("{id}", "ZW4gb2YgY291cnNl")),

@@ -8,6 +8,7 @@ mod commands;
 mod corpus;
 mod dictionaries;
 mod evaluate;
+mod explore;
 mod files;
 mod frozen;
 mod guards;

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::{Shared, save, summarise};
 use crate::acquire::candidates::Candidate;
-use crate::acquire::compare::{Frequencies, compare};
+use crate::acquire::compare::{Totals, compare};
 use crate::acquire::plots;
 
 #[derive(clap::Args)]
@@ -36,9 +36,14 @@ pub fn frequencies(
     paths: &[impl AsRef<Path>],
     candidates: &[Candidate],
     shared: &Shared,
-) -> Result<Vec<Frequencies>> {
+) -> Result<Vec<Totals>> {
     let count = |path: &Path| {
-        Ok(Frequencies::new(path.display().to_string(), &shared.concordance(&[path])?, candidates))
+        Totals::new(
+            path.display().to_string(),
+            &shared.corpus(&[path])?,
+            &shared.language,
+            candidates,
+        )
     };
     paths.iter().map(AsRef::as_ref).map(count).collect()
 }

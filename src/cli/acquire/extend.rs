@@ -7,7 +7,7 @@ use crate::acquire::extend::{Coverage, Entry, Expression, Way, predict, select, 
 use crate::acquire::link_grammar::Grammar;
 use crate::acquire::predictor::Predictor;
 use crate::acquire::verdicts::{self, Verdict};
-use crate::acquire::{Concordance, erg};
+use crate::acquire::{WordIndex, erg};
 use crate::cli::note;
 use crate::learn::Progress;
 
@@ -60,7 +60,7 @@ impl Extension {
     pub fn extend<'a>(
         &self,
         phrases: impl Iterator<Item = &'a str>,
-        (text, sentences, mined): (&Concordance, &[String], &[Verdict]),
+        (text, sentences, mined): (&WordIndex, &[String], &[Verdict]),
         grammar: Option<&Grammar>,
         progress: &Progress,
     ) -> Result<(Vec<Entry>, Vec<Coverage>)> {
@@ -135,7 +135,7 @@ impl Arguments {
         )?;
         let (phrases, text) = (
             candidates.iter().map(|candidate| candidate.phrase.as_str()),
-            shared.concordance(&self.corpus)?,
+            shared.index(&self.corpus)?,
         );
         let (entries, coverage) = self.extension.extend(
             phrases,

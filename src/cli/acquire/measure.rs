@@ -37,8 +37,7 @@ enum Part {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let shared = &self.shared;
-        let rows =
-            measure(&shared.candidates(&self.candidates)?, &shared.concordance(&self.corpus)?);
+        let rows = measure(&shared.candidates(&self.candidates)?, &shared.index(&self.corpus)?);
         if let Some(path) = &self.plot {
             save(path, plots::histograms(&histograms(&rows)?)?)?;
         }

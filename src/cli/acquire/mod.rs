@@ -13,7 +13,7 @@ use super::rows::{Format, FormatOption};
 use crate::acquire::candidates::{self, Candidate};
 use crate::acquire::link_grammar::Grammar;
 use crate::acquire::predictor::{Lexicon, Predictor};
-use crate::acquire::{Concordance, erg};
+use crate::acquire::{WordIndex, erg};
 use crate::formats::{Corpus, ReadOptions, read_list, read_text};
 use crate::language::Language;
 
@@ -48,8 +48,9 @@ impl Command {
             Self::Measure(arguments) => arguments.run(),
             Self::Compare(arguments) => arguments.run(),
             Self::Extend(arguments) => arguments.run(),
-            Self::Types { lexicon, corpus, shared } => shared
-                .print(Predictor::accuracy(&read_tdl(&lexicon)?, &shared.concordance(&corpus)?)?),
+            Self::Types { lexicon, corpus, shared } => {
+                shared.print(Predictor::accuracy(&read_tdl(&lexicon)?, &shared.index(&corpus)?)?)
+            }
             Self::Run(arguments) => arguments.run(),
         }
     }
@@ -70,8 +71,8 @@ impl Shared {
         super::options::open_corpus(paths, &self.input)
     }
 
-    fn concordance(&self, paths: &[impl AsRef<Path>]) -> Result<Concordance> {
-        Concordance::new(&self.corpus(paths)?, &self.language)
+    fn index(&self, paths: &[impl AsRef<Path>]) -> Result<WordIndex> {
+        WordIndex::new(&self.corpus(paths)?, &self.language)
             .with_context(|| format!("in the corpus {}", paths[0].as_ref().display()))
     }
 

@@ -82,7 +82,7 @@ impl Arguments {
             !candidates.is_empty(),
             "{summary} None has two words or more; add text, or lower --min-count"
         );
-        let text = shared.concordance(&self.corpus)?;
+        let text = shared.index(&self.corpus)?;
         let measured = measure(&candidates, &text);
         save_rows(&output.join("measured.tsv"), &measured)?;
         report.section(

@@ -52,22 +52,15 @@ pub fn read(text: &str, language: &Language, options: &TableOptions) -> Result<R
     let phrases: Vec<_> = sheet.rows.iter().map(|row| sheet.text(row, phrase)).collect();
     // Learners often list verbs as "to give up". A dictionary that does not has few such rows.
     let has_infinitives =
-        phrases.iter().filter_map(|phrase| verb_of(language, phrase)).count() * 20 > phrases.len();
-    let phrases = phrases
-        .iter()
-        .map(|phrase| verb_of(language, phrase).filter(|_| has_infinitives).unwrap_or(phrase));
+        phrases.iter().filter_map(|phrase| language.without_infinitive_marker(phrase)).count() * 20
+            > phrases.len();
+    let phrases = phrases.iter().map(|phrase| {
+        language.without_infinitive_marker(phrase).filter(|_| has_infinitives).unwrap_or(phrase)
+    });
     Ok(phrases
         .zip(&sheet.rows)
         .map(|(phrase, row)| {
             (phrase.into(), gloss.map_or(String::new(), |gloss| sheet.text(row, gloss)))
         })
         .collect())
-}
-
-/// "give up" of "to give up", but nothing of "to some extent" or "to be honest".
-fn verb_of<'a>(language: &Language, phrase: &'a str) -> Option<&'a str> {
-    let (citing, (marker, verb)) = (&language.rules.citing, phrase.split_once(' ')?);
-    let is_marked =
-        marker.trim_matches(['(', ')']).eq_ignore_ascii_case(citing.infinitive_marker.as_ref()?);
-    (is_marked && !citing.not_infinitives.has(verb.split_once(' ')?.0)).then_some(verb)
 }

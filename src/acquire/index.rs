@@ -9,7 +9,7 @@ use crate::learn::{Read, Words, read};
 use crate::ngram::Budget;
 use crate::text::{CAPITAL, Vocabulary, WordId, is_known};
 
-pub struct Concordance {
+pub struct WordIndex {
     pub language: Language,
     pub vocabulary: Vocabulary,
     /// The number of words.
@@ -21,7 +21,7 @@ pub struct Concordance {
     places: Vec<u32>,
 }
 
-impl Concordance {
+impl WordIndex {
     pub fn new(corpus: &Corpus, language: &Language) -> Result<Self> {
         let Read { words: found, shards, .. } =
             read(corpus, language, &Budget::usual(), &ProgressBar::hidden(), |_, _| ())?;

@@ -1,0 +1,169 @@
+//! A lexicon laid out for searching. The phrases have one, and the n-grams of the other methods share one.
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::index::Index;
+use super::{Item, Lookup, Order};
+use crate::find::Method;
+use crate::language::phrasebook::{Category, Level};
+use crate::model::{DEFAULT_MIN_SCORE, EntryId};
+use crate::text::Vocabulary;
+
+/// Its entries are numbered commonest first.
+pub struct Catalogue {
+    /// Each entry's id or node.
+    items: Vec<u32>,
+    pub traits: Vec<Traits>,
+    /// The phrases' own words, among which are a dictionary's. N-grams use the model's.
+    pub vocabulary: Option<Vocabulary>,
+    pub index: Index,
+    /// Each entry's place by score, and by association.
+    ranks: [OnceLock<Vec<u32>>; 2],
+}
+
+/// What a search can filter by.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    /// After this many of its words in the index come those of its other forms.
+    pub length: u8,
+    /// A bit for each method that has it.
+    methods: u8,
+    pub category: Option<Category>,
+    pub level: Option<Level>,
+}
+
+impl Traits {
+    pub fn is_in(self, method: Method) -> bool {
+        self.methods >> method as u8 & 1 == 1
+    }
+}
+
+impl Catalogue {
+    pub(super) fn item(&self, entry: u32) -> Item {
+        self.numbered(self.items[entry as usize])
+    }
+
+    fn numbered(&self, number: u32) -> Item {
+        if self.vocabulary.is_some() { Item::Entry(EntryId(number)) } else { Item::Ngram(number) }
+    }
+
+    /// How many entries come first that `holds` is true of.
+    pub(super) fn count_while(&self, holds: impl Fn(Item) -> bool) -> u32 {
+        self.items.partition_point(|&number| holds(self.numbered(number))) as u32
+    }
+}
+
+impl<'a> Lookup<'a> {
+    pub(super) fn catalogue(self, method: Method) -> &'a Catalogue {
+        match method {
+            Method::Phrases => self.indexes.phrases.get_or_init(|| self.catalogue_phrases()),
+            _ => self.indexes.ngrams.get_or_init(|| self.catalogue_ngrams()),
+        }
+    }
+
+    fn catalogue_phrases(self) -> Catalogue {
+        let (lexicon, language, mut vocabulary) =
+            (&self.finder.lexicon, self.language(), Vocabulary::default());
+        let mut ids: Vec<_> =
+            lexicon.ids().filter(|&id| lexicon.worth(id) >= DEFAULT_MIN_SCORE).collect();
+        ids.sort_by_key(|&id| Reverse(lexicon[id].count));
+        let (traits, words): (Vec<_>, Vec<Vec<_>>) = ids
+            .iter()
+            .map(|&id| {
+                let cited = language.words(&lexicon[id].phrase);
+                // A form with more words has a filled gap, whose words are not the phrase's.
+                let forms = lexicon[id]
+                    .forms
+                    .iter()
+                    .map(|(form, _)| language.words(form))
+                    .filter(|words| words.len() == cited.len());
+                let words = [cited.clone()]
+                    .into_iter()
+                    .chain(forms)
+                    .flatten()
+                    .map(|word| vocabulary.add(&word))
+                    .collect();
+                (self.traits(Item::Entry(id), cited.len()), words)
+            })
+            .unzip();
+        let index = Index::new(&vocabulary, words.into_iter().map(Vec::into_iter));
+        Catalogue {
+            items: ids.into_iter().map(|id| id.0).collect(),
+            traits,
+            vocabulary: Some(vocabulary),
+            index,
+            ranks: Default::default(),
+        }
+    }
+
+    fn catalogue_ngrams(self) -> Catalogue {
+        let (table, vocabulary) = (self.table(), &self.finder.contents.vocabulary);
+        let mut items: Vec<_> = table.multiword().collect();
+        items.sort_by_cached_key(|&node| Reverse(table.count(node)));
+        let traits =
+            items.iter().map(|&node| self.traits(Item::Ngram(node), table.length(node))).collect();
+        let index = Index::new(vocabulary, items.iter().map(|&node| table.words(node)));
+        Catalogue { items, traits, vocabulary: None, index, ranks: Default::default() }
+    }
+
+    pub(super) fn traits(self, item: Item, length: usize) -> Traits {
+        let (category, level) = if let Item::Entry(id) = item {
+            self.finder.lexicon.category_and_level(id, None)
+        } else {
+            (None, None)
+        };
+        let methods = Method::ALL
+            .into_iter()
+            .map(|method| u8::from(self.has(method, item)) << method as u8)
+            .sum();
+        Traits { length: length.min(u8::MAX.into()) as u8, methods, category, level }
+    }
+
+    /// Each entry's place in an order other than that of their numbers.
+    pub(super) fn ranks(self, method: Method, order: Order) -> Option<&'a [u32]> {
+        let catalogue = self.catalogue(method);
+        let (ranks, figure): (_, fn(Self, Item) -> f32) = match order {
+            Order::Count => return None,
+            Order::Score => (&catalogue.ranks[0], Self::score),
+            Order::Association => {
+                (&catalogue.ranks[1], |lookup, item| lookup.log_dice(item).unwrap_or(f32::MIN))
+            }
+        };
+        Some(ranks.get_or_init(|| {
+            let mut ordered: Vec<_> = (0..catalogue.items.len() as u32)
+                .map(|entry| (figure(self, catalogue.item(entry)), entry))
+                .collect();
+            ordered.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            let mut ranks = vec![0; ordered.len()];
+            ordered
+                .into_iter()
+                .zip(0..)
+                .for_each(|((_, entry), rank)| ranks[entry as usize] = rank);
+            ranks
+        }))
+    }
+
+    /// Builds now all that a first query would wait for.
+    pub fn warm(self) {
+        let rank = |method| {
+            self.catalogue(method);
+            [Order::Score, Order::Association]
+                .into_par_iter()
+                .for_each(|order| _ = self.ranks(method, order));
+        };
+        rayon::join(|| rank(Method::Initial), || (rank(Method::Phrases), self.neighbours()));
+    }
+
+    /// Its place by count among the listed entries, from 1.
+    pub(super) fn rank(self, method: Method, item: Item) -> Option<usize> {
+        let (catalogue, order) = (self.catalogue(method), |item| (Reverse(self.count(item)), item));
+        let before = catalogue.count_while(|other| order(other) < order(item)) as usize;
+        let is_listed = before < catalogue.items.len() && catalogue.item(before as u32) == item;
+        is_listed.then(|| {
+            1 + catalogue.traits[..before].iter().filter(|traits| traits.is_in(method)).count()
+        })
+    }
+}
