@@ -15,7 +15,7 @@ serve: build
 	$(PROGRAM) serve
 
 test-tools: $(VENV)/.installed $(BROWSER)/node_modules/.installed
-	@scripts/need link-grammar chromium java curl freedict
+	@scripts/need link-grammar chromium firefox java curl freedict
 
 test: build test-tools
 	$(CARGO) build --release --locked --no-default-features --features en --example highlight

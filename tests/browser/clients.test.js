@@ -7,7 +7,7 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, inProject, serve, visit } from "./support.js";
+import { folder, inProject, onDesktops, serve } from "./support.js";
 
 const url = await serve();
 const manual = readFileSync(inProject("docs/web-apps.md"), "utf8").replaceAll("http://localhost:8080", url);
@@ -16,27 +16,71 @@ const output = (program, ...words) =>
   execFileSync(program, words, { cwd: folder, encoding: "utf8", env: { ...process.env, no_proxy: "*" } });
 const tool = (name) => inProject(`tests/browser/node_modules/.bin/${name}`);
 
-test("the drop-in highlights another origin's page and leaves its DOM alone", async (t) => {
+/** Opens the manual's page on another origin. */
+async function visitExample(page, t) {
   const site = createServer((_, reply) =>
     reply.setHeader("Content-Type", "text/html; charset=utf-8").end(example("html")),
   );
   await once(site.listen(0, "127.0.0.1"), "listening");
   t.after(() => site.close().closeAllConnections());
-  const { page, complaints } = await visit(`http://localhost:${site.address().port}`);
+  await page.goto(`http://localhost:${site.address().port}`);
   await page.waitForFunction("CSS.highlights.get('phrasewise')?.size");
-  const painted = () => page.evaluate("[...CSS.highlights.get('phrasewise')].map(String)");
-  assert.deepEqual(await painted(), ["looked", "up", "in spite of"]);
+}
+
+const painted = (page) => page.evaluate("[...CSS.highlights.get('phrasewise')].map(String)");
+
+const highlight = (page, html) =>
+  page.evaluate(
+    async ([url, html]) => {
+      const article = document.querySelector("article");
+      article.innerHTML = html;
+      await (await import(`${url}/phrasewise.js`)).highlight(article, { model: "en" });
+    },
+    [url, html],
+  );
+
+onDesktops("the drop-in highlights another origin's page and leaves its DOM alone", async (page, t) => {
+  await visitExample(page, t);
+  assert.deepEqual(await painted(page), ["looked", "up", "in spite of"]);
   assert.ok(example("html").includes(await page.locator("article").innerHTML()));
   await page.locator("em").click();
   assert.equal(await page.locator("output").textContent(), "in spite of");
 
-  await page.evaluate(async (url) => {
-    const article = document.querySelector("article");
-    article.innerHTML = "<p>😀 Of\n\n<b>cou</b>rse, at</p><p>last <i hidden>of course</i></p>";
-    await (await import(`${url}/phrasewise.js`)).highlight(article);
-  }, url);
-  assert.deepEqual(await painted(), ["Of\n\ncourse"]);
-  assert.deepEqual(complaints, []);
+  await highlight(page, "<p>😀 Of\n\n<b>cou</b>rse, at</p><p>last <i hidden>of course</i></p>");
+  assert.deepEqual(await painted(page), ["Of\n\ncourse"]);
+});
+
+onDesktops("the drop-in reads past footnote marks and page numbers", async (page, t) => {
+  await visitExample(page, t);
+  await highlight(
+    page,
+    `<p>She gave up<a epub:type="noteref">1</a> and knew it by heart<sup>2</sup>.</p>
+    <p>He went in spite <span class="left pagenum" style="display: block">[Pg 12]</span>of it.</p>
+    <p>It came at last<sup><a href="#a">[a]</a></sup>, of course<a role="doc-noteref">note</a>.</p>`,
+  );
+  assert.deepEqual(await painted(page), [
+    "gave up",
+    "by heart",
+    "in spite [Pg 12]of",
+    "at last",
+    "of course",
+  ]);
+
+  await page.evaluate(() => {
+    const { fetch } = window;
+    window.fetch = (url, options) => ((window.sent = JSON.parse(options.body).text), fetch(url, options));
+  });
+  await highlight(
+    page,
+    `On the 1<sup>st</sup>, M<sup>me</sup> Roy<sup>*</sup><sup> </sup><a class="pagenumbers">left</a>.`,
+  );
+  assert.equal((await page.evaluate("sent")).trim(), "On the 1st, Mme Roy left.");
+});
+
+onDesktops("the API's own page needs no other host", async (page) => {
+  await page.goto(`${url}/docs`);
+  await page.getByText("Find the multiword units in a text").waitFor();
+  assert.ok(await page.getByText("/segment/batch").first().isVisible());
 });
 
 test("the examples in fetch, curl and Python print what the manual says", () => {

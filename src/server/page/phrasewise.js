@@ -34,6 +34,7 @@
 
 const NAME = "phrasewise";
 const UNREAD = /^(script|style|template|noscript|textarea|select|iframe|svg|rt|rp)$/;
+const NOTE = /(^|\s)(noteref|doc-noteref|fnanchor|footnote-ref|pagebreak|doc-pagebreak|pagenum)(\s|$)/;
 /** @type {WeakMap<Element, () => void>} */
 const removers = new WeakMap();
 
@@ -96,7 +97,8 @@ function read(root) {
   /** @param {Element} element */
   const visit = (element) => {
     const { display, whiteSpace } = getComputedStyle(element);
-    if (UNREAD.test(element.localName) || (display === "none" && element !== root)) return;
+    if (UNREAD.test(element.localName)) return;
+    if (element !== root && (display === "none" || isNoteMark(element))) return;
     const edge = /^(inline|contents|ruby)/.test(display) ? "" : "\n\n";
     text += element.localName === "br" ? " \n" : edge;
     for (const node of element.childNodes) {
@@ -111,6 +113,16 @@ function read(root) {
   };
   visit(root);
   return { text, runs };
+}
+
+/**
+ * Whether an element is a footnote's mark or a page's number. The end of "1st" or "Mme" is neither.
+ * @param {Element} element
+ */
+function isNoteMark(element) {
+  if (!/^(a|span|sup)$/.test(element.localName)) return false;
+  if (["epub:type", "role", "class"].some((name) => NOTE.test(element.getAttribute(name) ?? ""))) return true;
+  return element.localName === "sup" && /^(\P{L}+|[[(]\p{L}[\])])$/u.test(element.textContent?.trim() ?? "");
 }
 
 /**

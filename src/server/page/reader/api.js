@@ -1,58 +1,87 @@
 // The public API, which is all that the reader uses.
 
-import { ask, field } from "./dom.js";
-
-/** @typedef {{ id: string, phrase: string, kind: string, count: number, score: number, gloss?: string }} Entry */
-/** @typedef {Entry & { spans: number[][] }} Unit */
-/** @typedef {{ span: number[], predictability: number | null }} Word */
-
-const KEY = "phrasewise.key";
-
-export const model = () => field("model").value;
+import { acceptKey, askForKey, currentKey } from "./key.js";
 
 /**
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {string} phrase
+ * @property {string} kind
+ * @property {number} count
+ * @property {number} score
+ * @property {string | null} category
+ * @property {string | null} level
+ * @property {string | null} [gloss]
+ */
+/** @typedef {Entry & { spans: number[][] }} Unit */
+/** @typedef {{ span: number[], predictability: number | null }} Word */
+/** @typedef {{ name: string, version: string, language: string }} Model */
+/** @typedef {{ all: Model[], defaultCut: number }} Models */
+
+/** The milliseconds after which a request that sends no file is given up. */
+const PATIENCE = 60_000;
+
+/**
+ * A failure's `cause` is the API's code for it.
  * @param {string} path
  * @param {object} [body] A form, or what to send as JSON.
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Response>}
  */
-export async function send(path, body) {
-  const key = localStorage.getItem(KEY);
-  const isJson = body && !(body instanceof FormData);
+export async function send(path, body, signal) {
+  const [key, isForm] = [currentKey(), body instanceof FormData];
+  const signals = [signal ?? [], isForm ? [] : AbortSignal.timeout(PATIENCE)].flat();
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
     headers: {
       ...(key && { Authorization: `Bearer ${key}` }),
-      ...(isJson && { "Content-Type": "application/json" }),
+      ...(body && !isForm && { "Content-Type": "application/json" }),
     },
-    body: isJson ? JSON.stringify(body) : /** @type {FormData | undefined} */ (body),
-  }).catch(() => {
-    throw new Error("The server cannot be reached. Check that it is running, and try again.");
+    body: body instanceof FormData ? body : JSON.stringify(body),
+    signal: AbortSignal.any(signals),
+  }).catch(({ name }) => {
+    const problem = name === "TimeoutError" ? "does not answer" : "cannot be reached";
+    throw new Error(`The server ${problem}. Check that it is running.`);
   });
-  if (response.status === 401 && (await ask("key-dialog"))) {
-    localStorage.setItem(KEY, field("key").value.trim());
-    return send(path, body);
+  if (response.status === 401) {
+    await askForKey(key);
+    return send(path, body, signal);
   }
-  if (response.ok) return response;
-  const failure = await response.json().catch(() => null);
-  const message = failure?.error.message ?? `the server answered ${response.status}`;
-  throw new Error(`${message[0].toUpperCase()}${message.slice(1)}.`, { cause: response.status });
+  if (response.ok) {
+    acceptKey(key);
+    return response;
+  }
+  const { error } = (await response.json().catch(() => null)) ?? {};
+  const message = error?.message || `the server answered with status ${response.status}`;
+  throw new Error(message[0].toUpperCase() + message.slice(1).replace(/\.?$/, "."), { cause: error?.code });
 }
+
+/** @param {Response} response */
+const parse = (response) =>
+  response.json().catch(() => Promise.reject(new Error("The server's answer could not be read.")));
 
 /**
  * @param {string} path
- * @param {object} request
+ * @param {object} body
+ * @param {AbortSignal} [signal]
  */
-export const post = async (path, request) => (await send(path, { model: model(), ...request })).json();
+export const post = (path, body, signal) => send(path, body, signal).then(parse);
 
 /**
  * @param {string} path
  * @param {Record<string, string>} [query]
+ * @param {AbortSignal} [signal]
  */
-export const get = async (path, query = {}) =>
-  (await send(`${path}?${new URLSearchParams({ model: model(), ...query })}`)).json();
+export const get = (path, query, signal) =>
+  send(query ? `${path}?${new URLSearchParams(query)}` : path, undefined, signal).then(parse);
 
 /**
- * How well a word is predicted, from 0 at one chance in 4,096 to 1 at certainty.
- * @param {Word} word
+ * A phrase's entry, or null if the model does not have it.
+ * @param {string} id
+ * @param {Model} model
+ * @param {AbortSignal} [signal]
  */
-export const strength = ({ predictability }) => Math.max(0, 1 + (predictability ?? -Infinity) / 12);
+export const lookUp = (id, model, signal) =>
+  get(`lexicon/${encodeURIComponent(id)}`, { model: model.name }, signal).catch((error) =>
+    error.cause === "not_found" ? null : Promise.reject(error),
+  );

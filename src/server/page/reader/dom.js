@@ -6,15 +6,31 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /**
+ * @param {string} selector
+ * @returns {HTMLElement[]}
+ */
+export const all = (selector) => Array.from(document.querySelectorAll(selector));
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Partial<HTMLElementTagNameMap[Tag]> & { data?: Record<string, string | number> }} properties
  * @param {(Node | string)[]} children
  */
-export function make(tag, properties = {}, ...children) {
+export function make(tag, { data, ...properties }, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
+  Object.assign(element.dataset, data);
   element.append(...children);
-  return element;
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+}
+
+/**
+ * Sets a text only if it differs, since a screen reader repeats a live region at every change.
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 /**
@@ -28,42 +44,6 @@ export function marked(text, spans) {
     make("mark", {}, text.slice(start, end)),
   ]);
   return [...before, text.slice(spans.at(-1)?.[1] ?? 0)];
-}
-
-/**
- * @param {string} message
- * @param {boolean} [isError]
- */
-export function say(message, isError = false) {
-  byId("status").textContent = message;
-  byId("status").className = isError ? "error" : "";
-}
-
-/**
- * Says `waiting` if the work takes a moment, and the cause if it fails.
- * @param {string} waiting
- * @param {() => unknown} work
- */
-export async function attempt(waiting, work) {
-  say("");
-  const timer = setTimeout(() => byId("status").className || say(waiting), 200);
-  try {
-    await work();
-    if (byId("status").textContent === waiting) say("");
-  } catch (error) {
-    say(error instanceof Error ? error.message : String(error), true);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-/** Each call of the result gives a test for whether no later call was made, so late replies lose. */
-export function turns() {
-  let latest = 0;
-  return () => {
-    const own = ++latest;
-    return () => own === latest;
-  };
 }
 
 /**
@@ -83,24 +63,26 @@ export function download(file, name) {
  */
 export function ask(id) {
   const dialog = /** @type {HTMLDialogElement} */ (byId(id));
-  dialog.returnValue = "";
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.returnValue = "";
+    dialog.showModal();
+  }
   return new Promise((resolve) =>
     dialog.addEventListener("close", () => resolve(dialog.returnValue !== ""), { once: true }),
   );
 }
 
 /**
- * Lets a button pick a file through a hidden input.
+ * Lets a button pick files through a hidden input.
  * @param {string} button
  * @param {string} input
- * @param {(file: File) => void} use
+ * @param {(files: File[]) => void} use
  */
 export function onPick(button, input, use) {
   byId(button).onclick = () => field(input).click();
   field(input).onchange = () => {
-    const file = field(input).files?.[0];
-    if (file) use(file);
+    const files = [...(field(input).files ?? [])];
+    if (files.length) use(files);
     field(input).value = "";
   };
 }
