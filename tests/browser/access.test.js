@@ -1,7 +1,7 @@
 // API keys, and a server that fails at the start.
 
 import assert from "node:assert/strict";
-import { ENGLISH, button, disturb, highlighted, paste, reload, shows } from "./learner.js";
+import { ENGLISH, button, disturb, file, highlighted, paste, reload, shows } from "./learner.js";
 import { assertAccessible, everywhere, onDesktops, serve } from "./support.js";
 
 const [open, locked] = [await serve(), await serve("--api-key", "sesame")];
@@ -30,6 +30,17 @@ everywhere(
     assert.equal(await keptKey(page), "sesame");
   },
 );
+
+onDesktops("after Escape, whatever needs the server asks for the key again", async (page) => {
+  await page.goto(locked);
+  await page.getByRole("dialog").waitFor();
+  await page.keyboard.press("Escape");
+  await shows(page, "#read-status", /needs an API key/);
+  await page.setInputFiles("#file", file("words.txt", ENGLISH));
+  await enter(page, "sesame");
+  await button(page, "by heart").waitFor();
+  await shows(page, "#read-status", "");
+});
 
 onDesktops("a kept key that is no longer good is asked for again", async (page) => {
   await page.goto(locked);

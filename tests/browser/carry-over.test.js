@@ -36,11 +36,23 @@ async function keep(page, items, text) {
   );
 }
 
-/** The scroll at which that release had the story's paragraph 70, on its second page, at the top. */
-const scrollTo70 = (page) => (page.viewportSize().width > 400 ? 0 : 0);
+/**
+ * The scroll at which that release had the story's paragraph 70 at the top. Its second page began
+ * with paragraph 46. The rest depends on the fonts that are installed, so it is measured.
+ */
+async function scrollTo70(page) {
+  const [size, controls] = page.viewportSize().width > 400 ? ["1.22rem", 176] : ["1.1rem", 274];
+  const font = `${size}/1.75 Charter, 'Iowan Old Style', 'Noto Serif', Georgia, serif`;
+  const paragraphs = story().split("\n\n").slice(46, 71).join("<p>");
+  await page.setContent(
+    `<!doctype html><body style="margin: 0 1.25rem; max-width: 41rem; font: ${font}"><p>${paragraphs}`,
+  );
+  const top = async (paragraph) => (await paragraph.boundingBox()).y;
+  return controls + (await top(page.locator("p").last())) - (await top(page.locator("p").first()));
+}
 
 everywhere("the text, the place and the options carry over", async (page) => {
-  const place = { page: 1, scroll: scrollTo70(page) };
+  const place = { page: 1, scroll: await scrollTo70(page) };
   const items = {
     [`place.Rain ${story().length}`]: place,
     amount: "2",
@@ -64,7 +76,10 @@ everywhere("the text, the place and the options carry over", async (page) => {
 });
 
 onDesktops("a file that was read before the last text opens at its place again", async (page) => {
-  const items = { [`place.Rain ${story().length}`]: { page: 1, scroll: scrollTo70(page) }, model: "fr" };
+  const items = {
+    [`place.Rain ${story().length}`]: { page: 1, scroll: await scrollTo70(page) },
+    model: "fr",
+  };
   await keep(page, items, { title: "Your text", chapters: [{ title: null, text: ENGLISH }] });
   await page.goto(url);
   await shows(page, "#text", ENGLISH);

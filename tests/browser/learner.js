@@ -122,10 +122,13 @@ export const settle = (page) =>
 
 /** Scrolls until the story's paragraph of that number is the first under the header. */
 export async function scrollToParagraph(page, number) {
-  await page.getByText(`§${number} `).evaluate((paragraph) => {
+  await page.evaluate((start) => {
+    const paragraph = [...document.querySelectorAll("#text p")].find((one) =>
+      one.textContent.startsWith(start),
+    );
     const edge = document.querySelector("header").getBoundingClientRect().bottom;
     scrollBy(0, paragraph.getBoundingClientRect().top - edge - 5);
-  });
+  }, `§${number} `);
   await settle(page);
 }
 

@@ -86,7 +86,9 @@ everywhere("the lexicon is searched, pages on, and shows marks", async (page) =>
   await start(page, url);
   await openTab(page, "Lexicon");
   await button(page, "Show more").click();
-  await eventually(async () => new Set(await rows(page, "lexicon")).size, 40);
+  const ids = () =>
+    page.locator("#lexicon-list .badge").evaluateAll((all) => all.map((one) => one.dataset.id));
+  await eventually(async () => new Set(await ids()).size, 40);
   await page.getByLabel("Search the lexicon").fill("in spi");
   await mark(page, "in spite of", "Known");
   assert.equal(await badge(page, "in spite of").textContent(), "Known");

@@ -106,7 +106,7 @@ onDesktops("the text agrees with the page number while the server hangs or fails
 
 onDesktops("an arrow key turns one page, whichever list has the focus", async (page) => {
   await startWith(page, url, [1, 2, 3].map((number) => `Chapter ${number}\n\n${story(80)}`).join("\n\n"));
-  await page.getByLabel("Chapter").focus();
+  await page.getByLabel("Chapter", { exact: true }).focus();
   await page.keyboard.press("ArrowDown");
   await shows(page, "#page-number", "Page 3 of 6");
   await page.keyboard.press("ArrowRight");

@@ -46,6 +46,19 @@ everywhere("the shelf keeps each text with its title, language and progress", as
   await shows(page, TITLES, ["Rain again", "La nuit"]);
 });
 
+onDesktops("a dropped file is opened, and Back returns to the view before", async (page) => {
+  await page.goto(`${url}/#shelf`);
+  await page.getByText("Your shelf is empty").waitFor();
+  await page.evaluate((text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "Dropped.txt"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, ENGLISH);
+  await button(page, "by heart").waitFor();
+  await page.evaluate("history.back()");
+  await shows(page, TITLES, ["Dropped"]);
+});
+
 onDesktops("a text is removed only on request, and then wholly", async (page) => {
   await startWith(page, url, ENGLISH);
   await openTab(page, "Shelf");

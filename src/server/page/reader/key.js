@@ -1,10 +1,10 @@
 // The API key. It is asked for when the server wants one, and kept only once the server has taken it.
 
 import { ask, byId, field } from "./dom.js";
-import { state } from "./state.js";
+import { retry, state } from "./state.js";
 import { readPlain, writePlain } from "./storage.js";
 
-let entered = "";
+let [entered, accepted] = ["", ""];
 /** The value of `state.tries` when the dialog was last dismissed. */
 let declinedAt = -1;
 
@@ -15,7 +15,10 @@ export const isKeyMissing = () => byId("key-dialog").hasAttribute("open") || dec
 
 /** @param {string} key */
 export function acceptKey(key) {
-  if (key && key === entered && key !== readPlain("key")) writePlain("key", key);
+  if (!key || key !== entered || key === accepted) return;
+  accepted = key;
+  writePlain("key", key);
+  retry();
 }
 
 /**
@@ -25,11 +28,13 @@ export function acceptKey(key) {
 export async function askForKey(refused) {
   if (currentKey() && refused !== currentKey()) return;
   if (refused) {
-    entered = "";
+    entered = accepted = "";
     if (refused === readPlain("key")) writePlain("key", null);
     byId("key-problem").textContent = "The server refused that key. Check it, and enter it again.";
   }
-  if (!(await ask("key-dialog"))) {
+  const answer = ask("key-dialog");
+  field("key").select();
+  if (!(await answer)) {
     declinedAt = state.tries;
     throw new Error("This server needs an API key.");
   }

@@ -8,7 +8,7 @@ import { memo } from "./memo.js";
 import { models, refreshModels } from "./models.js";
 import { restoreSettings } from "./settings.js";
 import { restoreShelf } from "./shelf.js";
-import { drawWith, state, update } from "./state.js";
+import { drawWith, show, state } from "./state.js";
 import { startAdding } from "./views/add.js";
 import { drawCard, startCard } from "./views/card.js";
 import { drawLexicon, startLexicon } from "./views/lexicon.js";
@@ -48,7 +48,9 @@ function draw() {
 
 function followLink() {
   const view = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "read";
-  update({ view, card: null, batches: 1, notice: null });
+  // An unknown link must not stay in the history, where Back would meet it again.
+  if (location.hash) history.replaceState(null, "", `#${view}`);
+  show(view, { notice: null });
 }
 
 followLink();

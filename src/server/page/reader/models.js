@@ -28,7 +28,8 @@ export const models = () => (state.models ? { value: state.models } : firstModel
 
 /** Takes up models that were trained or replaced meanwhile. Nobody asked, so a failure is not told. */
 export async function refreshModels() {
-  if (document.hidden || isKeyMissing()) return;
+  const { value, error } = models();
+  if (document.hidden || isKeyMissing() || !(value || error)) return;
   const fresh = await fetchModels().catch(() => null);
   if (!fresh || JSON.stringify(fresh) === JSON.stringify(models().value)) return;
   update({ models: fresh, tries: state.tries + 1 });

@@ -44,7 +44,7 @@ export const state = {
   batches: 1,
   onlyLearning: false,
   notice: /** @type {Notice | null} */ (null),
-  /** Counts the presses of “Try again”. */
+  /** Counts the occasions for asking again what failed, such as a press of “Try again”. */
   tries: 0,
 };
 
@@ -62,12 +62,14 @@ export function update(changes) {
   draw();
 }
 
+export const retry = () => update({ tries: state.tries + 1 });
+
 /**
- * Goes to a view, as a link to it would.
+ * Goes to a view, and gives the address a link to it.
  * @param {string} view
  * @param {Partial<typeof state>} [changes]
  */
 export function show(view, changes) {
-  if (view !== state.view) history.pushState(null, "", `#${view}`);
-  update({ view, card: null, batches: 1, ...changes });
+  if (`#${view}` !== (location.hash || "#read")) history.pushState(null, "", `#${view}`);
+  update({ view, card: null, batches: 1, tries: state.tries + 1, ...changes });
 }

@@ -84,7 +84,7 @@ async function openFile(file, encoding) {
   if (encoding) form.set("encoding", encoding);
   /** @type {{ title: string | null, chapters: Chapter[] } | null} */
   const text = await post("extract", form).catch((error) =>
-    error.cause === "unreadable_file" && /encoding`/.test(error.message) ? null : Promise.reject(error),
+    error.cause === "unreadable_file" && error.message.includes("`encoding`") ? null : Promise.reject(error),
   );
   if (!text) {
     const chosen = await askForEncoding(file, encoding);

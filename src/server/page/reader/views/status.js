@@ -1,7 +1,7 @@
 // Shows the notice, and the wait for a reply or its failure.
 
 import { byId, make, setText } from "../dom.js";
-import { state, update } from "../state.js";
+import { retry, state, update } from "../state.js";
 
 /** @import { Reply } from "../memo.js" */
 
@@ -30,6 +30,6 @@ export function drawStatus(id, { value, error }, waiting, done = "") {
   const region = byId(id);
   if (region.dataset.said === text) return;
   Object.assign(region.dataset, { said: text, kind });
-  const retry = make("button", { onclick: () => update({ tries: state.tries + 1 }) }, "Try again");
-  region.replaceChildren(...(text ? [make("span", {}, text)] : []), ...(error ? [retry] : []));
+  const button = make("button", { onclick: retry }, "Try again");
+  region.replaceChildren(...(text ? [make("span", {}, text)] : []), ...(error ? [button] : []));
 }
