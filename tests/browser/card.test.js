@@ -20,6 +20,7 @@ import {
   start,
   startWith,
   story,
+  tap,
   texts,
   topParagraph,
 } from "./learner.js";
@@ -119,7 +120,7 @@ onDesktops("the slider shows fewer phrases", async (page) => {
 onPhones("a card leaves its phrase and its × in sight, and a tap outside closes it", async (page) => {
   await startWith(page, url, story());
   const phrase = page.getByRole("button", { name: "gave up" }).nth(2);
-  await phrase.tap();
+  await tap(phrase);
   await page.locator("#card-uses button").first().waitFor();
   await page.locator("#card").evaluate((card) => card.scrollTo(0, card.scrollHeight));
   const [card, closer] = [
@@ -130,7 +131,7 @@ onPhones("a card leaves its phrase and its × in sight, and a tap outside closes
   assert.ok(closer.y >= card.y);
   assert.ok((await phrase.boundingBox()).y < card.y - 20);
 
-  await page.touchscreen.tap(5, 200);
+  await tap(page.locator("html"), { position: { x: 2, y: 300 } });
   await page.locator("#card").waitFor({ state: "hidden" });
   await reload(page);
   assert.equal(await topParagraph(page), 0);
@@ -149,8 +150,8 @@ onPhones("every view fits the screen, and every control a finger", async (page) 
   };
   await startWith(page, url, ENGLISH);
   await option(page, "Level", check);
-  await button(page, "looked").tap();
-  await button(page, "Known").tap();
+  await tap(button(page, "looked"));
+  await tap(button(page, "Known"));
   await page.locator("#card-uses button").waitFor();
   await check();
   for (const name of ["Study", "Lexicon", "My phrases", "Shelf"]) {

@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import {
   ENGLISH,
   file,
-  mark,
   openTab,
   reload,
   scrollToParagraph,
@@ -92,7 +91,7 @@ onDesktops("a file that was read before the last text opens at its place again",
 onDesktops(
   "marks follow their phrases to the new ids, and an old export does not undo them",
   async (page) => {
-    const items = Object.fromEntries(oldMarks("known").map((mark) => [`mark.${mark.id}`, mark]));
+    const items = Object.fromEntries(oldMarks("known").map((old) => [`mark.${old.id}`, old]));
     await keep(page, items, {
       title: "Your text",
       chapters: [{ title: null, text: "Of course she figured it out." }],

@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { downloadsPath } from "./support.js";
 
 export const ENGLISH =
   "She looked it up in spite of him. Of course she knew it by heart, and then he looked it up.";
@@ -111,9 +113,23 @@ export async function mark(page, phrase, status) {
   await button(page, "Close").click();
 }
 
+/** Playwright misses Firefox's downloads of blobs, so this watches the folder. */
 export async function downloaded(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFileSync(await download.path(), "utf8");
+  mkdirSync(downloadsPath, { recursive: true });
+  const before = readdirSync(downloadsPath);
+  const fresh = () => readdirSync(downloadsPath).filter((name) => !before.includes(name));
+  const isWhole = (name) =>
+    !/\.(part|crdownload)$/.test(name) &&
+    statSync(join(downloadsPath, name), { throwIfNoEntry: false })?.size > 0;
+  await button(page, name).click();
+  await eventually(() => fresh().map(isWhole), [true]);
+  return readFileSync(join(downloadsPath, fresh()[0]), "utf8");
+}
+
+/** Playwright has no touch in Firefox, so there it is a click. */
+export function tap(target, options) {
+  const isFirefox = target.page().context().browser().browserType().name() === "firefox";
+  return isFirefox ? target.click(options) : target.tap(options);
 }
 
 /** Lets the page see the events of what was just done. */

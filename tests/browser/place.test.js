@@ -59,7 +59,8 @@ onDesktops("the place is a position in the text, so it holds at another width", 
 
 everywhere("a quote leads elsewhere and offers the way back", async (page) => {
   const follow = async () => {
-    await button(page, "by heart").click();
+    // Playwright's own click may scroll first, which would be reading.
+    await button(page, "by heart").dispatchEvent("click");
     await page.locator("#card-uses button").click();
     await shows(page, "#page-number", /^Page 3 of/);
     await shows(page, "#text .chosen", ["by heart"]);

@@ -16,6 +16,8 @@ const PROGRAM = inProject("target/release/phrasewise");
 export const folder = mkdtempSync(join(tmpdir(), "phrasewise-"));
 after(() => rmSync(folder, { recursive: true }));
 
+export const downloadsPath = join(folder, "downloads");
+
 export const run = (...words) => execFileSync(PROGRAM, [...words, "--store", join(folder, "store")]);
 
 const servers = [];
@@ -49,9 +51,11 @@ const find = (...names) =>
 // Playwright drives a stock Firefox over WebDriver BiDi. From 1.66 it needs a command that Firefox 153
 // lacks, so its version is pinned. It cannot switch that browser's colours, so Firefox is always dark.
 const LAUNCHERS = {
-  Chromium: () => chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium") }),
+  Chromium: () =>
+    chromium.launch({ downloadsPath, executablePath: process.env.CHROMIUM ?? find("chromium") }),
   Firefox: () =>
     firefox.launch({
+      downloadsPath,
       channel: "moz-firefox",
       executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
       firefoxUserPrefs: { "layout.css.prefers-color-scheme.content-override": 0 },

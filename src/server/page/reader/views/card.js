@@ -37,7 +37,7 @@ const wordsOf = remote(
 );
 
 /** On a narrow screen the card lies over the lower part of the page. */
-const isSheet = () => getComputedStyle(byId("card")).position === "fixed";
+const isSheet = () => getComputedStyle(byId("card")).left === "0px";
 
 function close() {
   const openers = state.card?.openers ?? [];
