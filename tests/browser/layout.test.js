@@ -31,7 +31,9 @@ onDesktops("a line's end is kept where it was meant, and dropped where an editor
     "She got up early, because the train left at six in the morning and",
     "the station was a long way off. It was still dark when she saw",
     "Nora, who had come to see her off and had brought some sandwiches.",
-    "They sat down on a bench by the gate, and waited there until the",
+    "They sat down on a bench by the gate, and ate them all.",
+    "Then they walked up and down the platform, and waited until the",
+    "sun was up, the man at the gate had opened his eyes and the first",
     "train came in.",
   ];
   const speakers = ["NORA: Are you going to give up?", "TOM: Not yet", "— Why not?"];

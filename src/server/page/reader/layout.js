@@ -17,8 +17,10 @@ const HEADINGS = [
 const LONGEST_HEADING = 80;
 /** Editors wrap lines between these widths. */
 const [NARROWEST, WIDEST] = [40, 130];
+/** In wrapped lines. */
+const LONGEST_PARAGRAPH = 100;
 const SENTENCE_END = /[.!?…:。！？؟।]["'”’»」』)_*]*$/u;
-const SPEAKER = /^(?:[-–—]|\d+[.)] |[\p{Lu}\p{Lo}][\p{L} .]{0,20}[:：])/u;
+const SPEAKER = /^(?:[-–—]|\d+[.)] |[\p{Lu}\p{Lo}][\p{L} .]{0,20}[:：].)/u;
 const BULLET = /^[-•*] /;
 
 /**
@@ -50,7 +52,7 @@ function groupsOf(text, headings) {
     const end = start + words.length;
     while (headings[next]?.[1] <= start) next++;
     const between = text.slice(previous?.end, start).split(/\r\n|[\r\n\u2028\u2029]/);
-    const indent = between[between.length - 1].length;
+    const indent = between[between.length - 1].replace(/[\t\u3000]/g, "  ").length;
     const line = { start, end, text: words, indent, isHeading: headings[next]?.[0] < end };
     if (between.length > 2 || line.isHeading !== previous?.isHeading) groups.push([]);
     groups[groups.length - 1].push(line);
@@ -95,12 +97,13 @@ function wrapWidth(groups) {
  * @param {Line} line
  * @param {Line} next
  * @param {number} width
+ * @param {number} full The share of the width from which a line counts as full.
  */
-function isWrapped(line, next, width) {
-  const startsAnew = SPEAKER.test(next.text) || next.indent > line.indent;
+function isWrapped(line, next, width, full) {
+  const startsAnew = SPEAKER.test(next.text) || next.indent > line.indent + 1;
   if (BULLET.test(next.text) || (startsAnew && SENTENCE_END.test(line.text))) return false;
   const withNextWord = columns(line) + 1 + next.text.slice(0, 15).split(" ")[0].length;
-  return runsOn(line, next) || (withNextWord > width * 0.95 && columns(line) < width * 1.25);
+  return runsOn(line, next) || (withNextWord > width * full && columns(line) < width * 1.25);
 }
 
 /**
@@ -111,8 +114,11 @@ function isWrapped(line, next, width) {
  * @returns {Block[]}
  */
 function unwrap(lines, width) {
+  // Lines that mostly run on are one paragraph, however ragged, unless they are too many for that.
+  const running = lines.filter((line, at) => lines[at + 1] && runsOn(line, lines[at + 1])).length;
+  const full = running * 2 >= lines.length && lines.length < LONGEST_PARAGRAPH ? 0.75 : 0.95;
   const ends = lines.flatMap((line, at) =>
-    lines[at + 1] && isWrapped(line, lines[at + 1], width) ? [] : at,
+    lines[at + 1] && isWrapped(line, lines[at + 1], width, full) ? [] : at,
   );
   const parts = ends.map((last, at) => ({
     start: lines[(ends[at - 1] ?? -1) + 1].start,
