@@ -176,7 +176,7 @@ onDesktops("a newly trained model appears without a reload", async (page, t) => 
   await start(page, url);
   const name = t.name.match(/Chromium|Firefox/)[0].toLowerCase();
   writeFileSync(join(folder, "corpus.txt"), story());
-  run("train", join(folder, "corpus.txt"), "--name", name);
+  run("train", join(folder, "corpus.txt"), "--name", name, "--keep-duplicates");
   await eventually(
     async () => {
       await page.getByLabel("Level").focus();

@@ -114,9 +114,9 @@ function isWrapped(line, next, width, full) {
  * @returns {Block[]}
  */
 function unwrap(lines, width) {
-  // Lines that mostly run on are one paragraph, however ragged, unless they are too many for that.
+  // Lines that often run on are one paragraph, however ragged, unless they are too many for that.
   const running = lines.filter((line, at) => lines[at + 1] && runsOn(line, lines[at + 1])).length;
-  const full = running * 2 >= lines.length && lines.length < LONGEST_PARAGRAPH ? 0.75 : 0.95;
+  const full = running * 3 >= lines.length && lines.length < LONGEST_PARAGRAPH ? 0.75 : 0.95;
   const ends = lines.flatMap((line, at) =>
     lines[at + 1] && isWrapped(line, lines[at + 1], width, full) ? [] : at,
   );
