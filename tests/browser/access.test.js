@@ -43,9 +43,9 @@ onDesktops("after Escape, whatever needs the server asks for the key again", asy
 });
 
 onDesktops("a kept key that is no longer good is asked for again", async (page) => {
-  await page.goto(locked);
+  await page.goto(`${locked}/phrasewise.d.ts`);
   await page.evaluate("localStorage.setItem('phrasewise.key', 'barley')");
-  await page.reload();
+  await page.goto(locked);
   await shows(page, "#key-problem", /refused that key/);
   await enter(page, "sesame");
   await highlighted(page);
