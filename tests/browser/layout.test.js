@@ -19,7 +19,9 @@ import { assertAccessible, everywhere, onDesktops, onPhones, serve } from "./sup
 
 const url = await serve();
 const blocks = (page) =>
-  page.locator("#text > *").evaluateAll((all) => all.map((one) => `${one.className}: ${one.innerText}`));
+  page.evaluate(() =>
+    [...document.querySelectorAll("#text > *")].map((one) => `${one.className}: ${one.innerText}`),
+  );
 
 onDesktops("a line's end is kept where it was meant, and dropped where an editor wrapped", async (page) => {
   const paragraphs = [
