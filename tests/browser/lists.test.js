@@ -98,6 +98,20 @@ everywhere("the lexicon is searched, pages on, and shows marks", async (page) =>
   assert.deepEqual(await rows(page, "lexicon"), []);
 });
 
+everywhere("the lexicon shows the collocates on each side of a word", async (page) => {
+  const { collocates } = await (await fetch(`${url}/collocates?q=evidence&model=en&limit=60`)).json();
+  const strongest = (side) =>
+    collocates.filter((one) => one.side === side).sort((a, b) => b.score - a.score)[0].word;
+  await start(page, url);
+  await openTab(page, "Lexicon");
+  await page.getByLabel("Search the lexicon").fill("evidence");
+  await shows(page, "#collocates h3", ["Often before", "Often after"]);
+  await shows(page, "#collocates li:first-child bdi", [strongest("left"), strongest("right")]);
+  await assertAccessible(page);
+  await page.getByLabel("Search the lexicon").fill("");
+  await shows(page, "#collocates li", []);
+});
+
 onDesktops("the same mark made in two tabs stays, until it is taken away", async (page) => {
   await startWith(page, url, ENGLISH);
   const other = await page.context().newPage();

@@ -44,6 +44,7 @@ pub fn routes() -> Router<Arc<App>> {
         "reader/wording.js",
         "reader/views/add.js",
         "reader/views/card.js",
+        "reader/views/collocates.js",
         "reader/views/encoding.js",
         "reader/views/heat.js",
         "reader/views/lexicon.js",

@@ -6,6 +6,7 @@ import { after, memo, remote } from "../memo.js";
 import { bookModel } from "../models.js";
 import { state, update } from "../state.js";
 import { count, languageName } from "../wording.js";
+import { drawCollocates } from "./collocates.js";
 import { listOf } from "./rows.js";
 import { drawStatus } from "./status.js";
 
@@ -39,5 +40,6 @@ export function drawLexicon() {
   const entries = batches.flatMap(({ entries }) => entries);
   setText("lexicon-title", model ? `${languageName(model.language)} lexicon` : "Lexicon");
   drawStatus("lexicon-status", reply, "Searching…", entries.length ? "" : "No phrase has these words.");
+  drawCollocates();
   drawList(entries, Boolean(batches.at(-1)?.next));
 }
