@@ -91,7 +91,7 @@ def main() -> None:
     built_in()
     corpus = tokenized("en.tok", *sorted(DATA.glob("corpora/en/*")))
     evals = [tokenized(name, DATA / f"corpora/eval/{name}.jsonl.zst") for name in ("books", "modern")]
-    run("train", corpus, "--tokenized", "--min-count", 8, store="tokenized")
+    run("train", corpus, "--tokenized", "--min-count", 8, "--keep-duplicates", store="tokenized")
     lists: list[Word] = [
         "--list",
         DATA / "gold/wordnet-multiwords.txt",

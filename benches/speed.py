@@ -118,17 +118,20 @@ def lexicon_p99(url: str) -> tuple[float, str]:
     connection = http.client.HTTPConnection(url.removeprefix("http://"))
 
     def ask(query: str) -> None:
-        connection.request("GET", f"/lexicon?{query}")
+        connection.request("GET", query)
         connection.getresponse().read()
 
     queries = ["", "the", "a", "s", "of+the", "the+s", "the+of+and+a", "in+spite+of", "of+z", "to+the+x"]
+    queries += ["a+*+of", "*+of+the", "*+*+the", "the+*+the+the", "*+*+*", "the&min_words=10"]
     asked = [
-        f"q={query}&method={method}"
+        f"/lexicon?q={query}&method={method}&order={order}"
         for query in queries
         for method in ("phrases", "chunks", "paper", "initial")
+        for order in ("count", "score", "association")
     ]
+    asked += [f"/collocates?q={query}" for query in ("the", "be", "and", "of+the", "evidence", "give+up")]
     return max(
-        (1000 * sorted(timed(partial(ask, query), 1) for _ in range(300))[-4], query) for query in asked
+        (1000 * sorted(timed(partial(ask, query), 1) for _ in range(100))[-2], query) for query in asked
     )
 
 
@@ -152,7 +155,7 @@ def service() -> None:
         health, sentence = wrk(f"{url}/healthz"), wrk(f"{url}/segment", SENTENCE)
         show("POST /segment, one sentence", sentence, "requests/s", f"{sentence / health:.0%} of /healthz")
         worst, query = lexicon_p99(url)
-        show("GET /lexicon, p99 of the worst of 40 queries", worst, "ms", f"`{query}`")
+        show("GET /lexicon and /collocates, p99 of the worst of 198 queries", worst, "ms", f"`{query}`")
         show("POST /predictability, that page", wrk(f"{url}/predictability", page), "requests/s", "")
         html = "".join(f"<p>{part.replace(' the ', ' <i>the</i> ')}</p>" for part in novel.split("\n\n"))
         large = [
@@ -181,6 +184,15 @@ def service() -> None:
 
 def the_rest() -> None:
     show("study, that novel", timed(command("study", WORK / "novel.txt")), "s", "")
+    text = WORK / "eval.txt"
+    commands: dict[str, list[Word]] = {
+        "segment": ["segment", text],
+        "segment --format tokens": ["segment", text, "--format", "tokens"],
+        "concordance": ["concordance", "give up", text, "--format", "tsv"],
+        "keyness, against the novel": ["keyness", text, "--against", WORK / "novel.txt"],
+    }
+    for name, words in commands.items():
+        show(f"{name}, 4 M tokens", timed(command(*words)), "s", "")
     lists: list[Word] = ["--list", DATA / "gold/wordnet-multiwords.txt"]
     show(
         "evaluate reference, 11 methods, 4 M tokens",

@@ -47,7 +47,8 @@ impl Finder {
 
     fn former(&self) -> Former {
         let mut words = HashMap::default();
-        for word in self.contents.vocabulary.words() {
+        let cited = self.lexicon.ids().flat_map(|id| self.lexicon[id].spelling.split(' '));
+        for word in self.contents.vocabulary.words().chain(cited) {
             words.entry(self.language.stem(word).into()).or_insert_with(|| word.into());
         }
         Former { entries: self.former_spellings(), words }

@@ -14,12 +14,8 @@ static LINE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)^#(separator|html|tags|columns|notetype|deck|if matches|match scope|\w+ column):(.*)\n?",
     )
 });
-/// Only known tags are markup, since a list may write "give <sth> up".
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)</?(b|i|u|s|a|p|br|hr|div|span|font|em|strong|sub|sup|img|ul|ol|li|ruby)( [^<>]*)?/?>|&(#\d+|#x\w+|nbsp|amp|lt|gt|quot|apos);|\[sound:|\{\{c\d+::",
-    )
-});
+/// What Anki's editor leaves in fields, and people do not type.
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"<br ?/?>|<div>|&nbsp;|\[sound:"));
 static EXTRAS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\[sound:[^\[\]]*\]|\{\{c\d+::([^{}]*?)(?:::[^{}]*)?\}\}"));
 
@@ -69,9 +65,14 @@ impl<'a> Header<'a> {
     }
 }
 
-/// A field as plain text on one line, if it has markup.
-pub fn plain(field: &str) -> Option<String> {
-    MARKUP.is_match(field).then(|| lines(&html::document(&EXTRAS.replace_all(field, "$1")).text))
+/// Before 2022, an export had no header.
+pub fn has_markup(tab_separated: &str) -> bool {
+    MARKUP.is_match(tab_separated)
+}
+
+/// A field as plain text on one line.
+pub fn plain(field: &str) -> String {
+    lines(&html::document(&EXTRAS.replace_all(field, "$1")).text)
 }
 
 /// Joins lines as the senses of one gloss.

@@ -9,7 +9,7 @@ pub struct Sheet {
     /// Lower-cased, and empty if no row holds a name that the caller knows.
     header: Vec<String>,
     pub rows: Vec<Row>,
-    /// Whether the file says that it has no markup.
+    /// Whether its cells are text, and not Anki's HTML.
     is_plain: bool,
 }
 
@@ -92,7 +92,7 @@ impl Sheet {
                 row.line
             );
         }
-        Ok(Self { header, rows, is_plain: false })
+        Ok(Self { header, rows, is_plain: separator != Some(b'\t') || !anki::has_markup(&text) })
     }
 
     fn of_anki(text: &str, anki: anki::Header, most: usize) -> Result<Self> {
@@ -116,7 +116,11 @@ impl Sheet {
     /// A cell as text. Lute puts zero-width spaces between words, and Anki writes HTML.
     pub fn text(&self, row: &Row, column: usize) -> String {
         let cell = row.get(column).replace('\u{200b}', "");
-        (!self.is_plain).then(|| anki::plain(&cell)).flatten().unwrap_or(cell)
+        if !self.is_plain && cell.contains(['<', '&', '[', '{']) {
+            anki::plain(&cell)
+        } else {
+            cell
+        }
     }
 
     pub fn header(&self) -> &[String] {

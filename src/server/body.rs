@@ -98,7 +98,14 @@ fn parse<T: DeserializeOwned>(json: &[u8], field: &str) -> Result<T> {
 
 /// An array that is counted before it is read, since its items take far more room than their JSON.
 #[derive(Default, serde::Deserialize)]
-pub struct List(Option<Box<RawValue>>);
+pub struct List(#[serde(deserialize_with = "present")] Option<Box<RawValue>>);
+
+/// A null is no list.
+fn present<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<Option<Box<RawValue>>, D::Error> {
+    serde::Deserialize::deserialize(from).map(Some)
+}
 
 impl List {
     fn count(&self) -> usize {

@@ -47,7 +47,8 @@ pub struct Search {
     max_words: Option<u8>,
     /// How often the corpus must have it.
     #[serde(default, deserialize_with = "unless_empty")]
-    min_count: Option<u64>,
+    #[param(maximum = 4_294_967_295u32)]
+    min_count: Option<u32>,
     #[serde(default, deserialize_with = "unless_empty")]
     order: Option<Order>,
     /// The most entries on the page.
@@ -146,7 +147,7 @@ pub async fn search(
         level,
         min_words,
         max_words,
-        min_count: search.min_count.unwrap_or(0),
+        min_count: search.min_count.map_or(0, u64::from),
         order,
     };
     let from = search

@@ -12,7 +12,13 @@ const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
 fn covers(found: &Value, frozen: &Value) -> bool {
     match (found, frozen) {
         (Value::Object(found), Value::Object(frozen)) => {
-            frozen.iter().all(|(key, value)| found.get(key).is_some_and(|own| covers(own, value)))
+            // A cursor is opaque.
+            let is_same = |key: &str, own: &Value, value: &Value| {
+                if key == "next" { own.is_null() == value.is_null() } else { covers(own, value) }
+            };
+            frozen
+                .iter()
+                .all(|(key, value)| found.get(key).is_some_and(|own| is_same(key, own, value)))
         }
         (Value::Array(found), Value::Array(frozen)) => {
             found.len() == frozen.len() && found.iter().zip(frozen).all(|(a, b)| covers(a, b))

@@ -17,7 +17,7 @@ fn a_list_is_ranked_and_leaves_out_names_and_what_is_known() {
     let home = with_text();
     let list = home.json("study book.txt --format json");
     assert_eq!(
-        (&list[2]["phrase"], &list[2]["count"], list.as_array().unwrap().len()),
+        (&list[1]["phrase"], &list[1]["count"], list.as_array().unwrap().len()),
         (&json!("of course"), &json!(3), 3)
     );
     assert_has(
