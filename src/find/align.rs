@@ -320,7 +320,8 @@ impl Aligner<'_> {
     fn beside_verb(&self, group: &Group, verb: &std::ops::Range<usize>) -> Option<Placed> {
         let follows = |placed: &Placed| {
             let atom = &self.atoms[placed.atoms.extent().start];
-            !self.rules.clitics_precede && placed.skipped == 0
+            let may_follow = group.role == Role::Reflexive || self.pattern.has_auxiliary;
+            !self.rules.clitics_precede && may_follow && placed.skipped == 0
                 || atom.class == Class::Adverb
                 || atom.bond == Bond::Loose && atom.token == self.atoms[verb.start].token
         };

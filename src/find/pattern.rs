@@ -88,6 +88,8 @@ pub struct Pattern {
     pub literal: Option<u8>,
     /// Whether its article is as fixed as its other words.
     pub is_idiom: bool,
+    /// Whether its verb can be an auxiliary, which its subject or a negation may follow.
+    pub has_auxiliary: bool,
     /// Whether the caller asked for it, so that it is tried even where the tagger sees no verb.
     pub is_wanted: bool,
     /// Whether it was learned from a corpus, and not given.

@@ -134,6 +134,10 @@ pub fn pattern(language: &Language, terms: &Terms, verb: usize, hints: Hints) ->
         Pattern {
             shape: Shape::Verbal,
             is_idiom: hints.category == Some(Category::VerbalIdiom),
+            has_auxiliary: terms.list[verb]
+                .piece()
+                .reading(|class| class == Class::Auxiliary)
+                .is_some(),
             ..Pattern::default()
         },
         Vec::new(),
