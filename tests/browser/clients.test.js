@@ -83,6 +83,30 @@ onDesktops("the API's own page needs no other host", async (page) => {
   assert.ok(await page.getByText("/segment/batch").first().isVisible());
 });
 
+onDesktops("every form of the API's own page works as it is offered", async (page) => {
+  const book = join(folder, "form.txt");
+  writeFileSync(book, "She looked it up in spite of him.");
+  await page.goto(`${url}/docs`);
+  const forms = page.locator(".opblock");
+  const send = async (form) => {
+    for (const file of await form.locator("input[type=file]").all()) await file.setInputFiles(book);
+    const [reply] = await Promise.all([page.waitForEvent("response"), form.locator(".execute").click()]);
+    assert.equal(reply.status(), 200, `${reply.url()}: ${await reply.text()}`);
+  };
+  await forms.first().waitFor();
+  for (const form of await forms.all()) {
+    await form.locator(".opblock-summary-control").click();
+    await form.locator(".execute").waitFor();
+    await send(form);
+    const types = form.locator(".body-param-content-type select");
+    if ((await types.locator("option").count()) > 1) {
+      await types.selectOption("multipart/form-data");
+      await form.locator("input[type=file]").first().waitFor();
+      await send(form);
+    }
+  }
+});
+
 test("the examples in fetch, curl and Python print what the manual says", () => {
   assert.equal(output("node", "--input-type=module", "-e", example("js")), example("text"));
   assert.equal(output("python3", "-c", example("python")), example("text"));
