@@ -1,14 +1,20 @@
 PROGRAM := target/release/phrasewise
 CARGO := scripts/cargo
 VENV := target/venv
+PACKAGING := target/packaging
 BROWSER := tests/browser
 # The corpora, gold data and dictionaries of docs/quality.md.
 DATA ?= data
 
-.PHONY: build serve test lint openapi soak fuzz bench quality grammar ranker models test-tools
+.PHONY: build dist serve test lint openapi soak fuzz bench quality grammar ranker models test-tools
 
 build:
 	$(CARGO) build --release --locked
+
+dist: build $(PACKAGING)/.installed
+	rm -rf target/dist
+	scripts/dist
+	$(CARGO) --run $(PACKAGING)/bin/maturin build --release --locked --strip --manifest-path python/Cargo.toml --out target/dist
 
 serve: build
 	$(if $(CORPUS),$(PROGRAM) train $(CORPUS))
@@ -17,24 +23,28 @@ serve: build
 test-tools: $(VENV)/.installed $(BROWSER)/node_modules/.installed
 	@scripts/need link-grammar chromium firefox java curl freedict
 
-test: build test-tools
+test: dist test-tools
 	$(CARGO) build --release --locked --no-default-features --features en --example highlight
 	$(CARGO) test --release --locked
 	cd $(BROWSER) && npm test
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" pytest -q -p no:cacheprovider tests/python
 
 lint: $(VENV)/.installed $(BROWSER)/node_modules/.installed
-	$(CARGO) fmt --check
-	$(CARGO) clippy --release --locked --all-targets -- -D warnings
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --release --locked --workspace --all-targets -- -D warnings
 	for features in "" store train; do $(CARGO) clippy --release --locked --no-default-features --features "$$features" -- -D warnings || exit; done
 	cd $(BROWSER) && npm run --silent lint
 	$(VENV)/bin/ruff check --no-cache . && $(VENV)/bin/ruff format --no-cache --check .
-	$(VENV)/bin/mypy --strict --cache-dir target/mypy src/learn/spark/job.py benches
+	$(VENV)/bin/mypy --strict --cache-dir target/mypy src/learn/spark/job.py benches python/phrasewise
 	$(VENV)/bin/shellcheck scripts/* .ci/run
 
 $(VENV)/.installed: tests/python/requirements.txt
 	@scripts/need python
 	python3 -m venv $(VENV) && $(VENV)/bin/pip install --quiet -r $< && touch $@
+
+$(PACKAGING)/.installed:
+	@scripts/need python
+	python3 -m venv $(PACKAGING) && $(PACKAGING)/bin/pip install --quiet 'maturin==1.*' && touch $@
 
 $(BROWSER)/node_modules/.installed: $(BROWSER)/package-lock.json
 	@scripts/need npm
@@ -50,7 +60,7 @@ soak:
 fuzz:
 	scripts/fuzz $(TARGET) $(or $(SECONDS),600)
 
-bench: build $(VENV)/.installed
+bench: dist $(VENV)/.installed
 	@scripts/need wrk zstd time
 	$(VENV)/bin/python benches/speed.py $(DATA)
 

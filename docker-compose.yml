@@ -17,7 +17,7 @@ services:
   trainer:
     build: .
     profiles: [train]
-    entrypoint: [phrasewise, train, /corpus]
+    entrypoint: [tini, --, phrasewise, train, /corpus]
     volumes: ["store:/store", "${CORPUS:-./corpus}:/corpus:ro"]
     healthcheck: { disable: true }
 

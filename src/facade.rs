@@ -1,10 +1,10 @@
 //! The library's friendly layer over `find` and `lookup`.
 
 use crate::Error;
-use crate::find::{Finder, Lists, Method, Predictions, Selection, Text, Unit};
+use crate::find::{Finder, Lists, Method, Predictions, Selection, Text, TokenStyle, Unit};
 use crate::lookup::{Collocate, Indexes, Lookup, Page, Query, Side};
 use crate::model::Contents;
-use crate::text::{Locator, Offsets, Token};
+use crate::text::{Locator, Offsets, Token, spaced_spans};
 
 /// A model, in memory. It never changes, so threads can share it.
 pub struct Model {
@@ -13,7 +13,8 @@ pub struct Model {
 }
 
 /// Which units are wanted, and how their places are counted.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// The way to find them.
     pub method: Method,
@@ -103,5 +104,27 @@ impl<'a> Segmenter<'a> {
     pub fn segment(&self, source: &str) -> Vec<Unit<'a>> {
         let text = Text { source, tokens: &self.model.tokens(source) };
         self.model.finder.units(text, &Locator::text(source, self.offsets, None), &self.selection)
+    }
+
+    /// The text's tokens, with each unit as one token in its citation form, such as `give_up`.
+    pub fn tokens(&self, source: &str, style: TokenStyle) -> Vec<String> {
+        self.join(Text { source, tokens: &self.model.tokens(source) }, style)
+    }
+
+    /// The same for a sentence that you have split into tokens yourself.
+    pub fn join_tokens(&self, given: &[impl AsRef<str>], style: TokenStyle) -> Vec<String> {
+        let ((source, spans), mut tokens) = (spaced_spans(given), Vec::new());
+        self.model.finder.language.adopt_spans(&source, &spans, &mut tokens);
+        self.join(Text { source: &source, tokens: &tokens }, style)
+    }
+
+    fn join(&self, text: Text, style: TokenStyle) -> Vec<String> {
+        let finder = &self.model.finder;
+        let units = finder.find(text, &self.selection);
+        finder
+            .tokens(text, &units, &self.selection.lists, style)
+            .into_iter()
+            .map(String::from)
+            .collect()
     }
 }

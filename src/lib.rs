@@ -81,10 +81,10 @@ mod cli;
 pub mod fuzz;
 
 #[cfg(feature = "program")]
-pub use cli::main;
+pub use cli::{main, run};
 pub use error::Error;
 pub use facade::{Model, Options, Segmenter};
-pub use find::{Label, Method, Prediction, Predictions, Unit};
+pub use find::{Label, Method, Prediction, Predictions, TokenStyle, Unit};
 pub use language::phrasebook::{Category, Level};
 #[cfg(feature = "train")]
 pub use learn::{Trained, Trainer};

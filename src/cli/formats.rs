@@ -1,11 +1,8 @@
 //! The output formats of `segment`.
 
-use std::borrow::Cow;
-
-use itertools::Itertools;
 use serde::Serialize;
 
-use crate::find::{Finder, Glossed, Match, Selection, Text};
+use crate::find::{Finder, Glossed, Match, Selection, Text, TokenStyle};
 use crate::formats::conllu::Sentence;
 use crate::formats::{Layout, Passage};
 use crate::text::{Kind, Locator, Offsets, Token, sentences};
@@ -90,32 +87,13 @@ impl Printer<'_> {
         out
     }
 
-    /// A unit stands where its first word does, and what fills its gaps follows it.
+    /// Each as JSON, with a comma before it.
     fn tokens(&self, text: Text, units: &[Match]) -> String {
-        let (mut in_unit, mut units, mut out) =
-            (vec![false; text.tokens.len()], units.iter().peekable(), Vec::new());
-        for (at, token) in text.tokens.iter().enumerate() {
-            let written: Cow<str> = match units.next_if(|unit| unit.places.extent().start == at) {
-                Some(unit) => {
-                    unit.places.iter().for_each(|at| in_unit[at] = true);
-                    let phrase = self.finder.phrase(text, unit, &self.selection.lists);
-                    let words =
-                        phrase.split([' ', '(', ')', ',', '…']).filter(|word| !word.is_empty());
-                    { words }.join(self.joiner).into()
-                }
-                None if in_unit[at]
-                    || token.kind == Kind::End
-                    || self.words_only && !token.is_word() =>
-                {
-                    continue;
-                }
-                None if self.words_only => {
-                    self.finder.language.fold(&text.source[token.span()]).into()
-                }
-                None => text.source[token.span()].into(),
-            };
+        let (mut out, style) =
+            (Vec::new(), TokenStyle { joiner: self.joiner, words_only: self.words_only });
+        for token in self.finder.tokens(text, units, &self.selection.lists, style) {
             out.push(b',');
-            serde_json::to_writer(&mut out, &written).expect("it is in memory");
+            serde_json::to_writer(&mut out, &token).expect("it is in memory");
         }
         String::from_utf8(out).expect("JSON is text")
     }

@@ -18,6 +18,7 @@ mod stitcher;
 mod study;
 mod train;
 
+use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -97,7 +98,13 @@ impl Command {
 
 /// Runs the `phrasewise` program on the arguments of this process.
 pub fn main() -> ExitCode {
-    let Err(error) = Command::parse().run() else { return ExitCode::SUCCESS };
+    run(std::env::args_os()).into()
+}
+
+/// Runs it on these arguments, the first of which is its name, and returns its exit status. A usage
+/// error or `--help` ends the process.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Err(error) = Command::parse_from(arguments).run() else { return 0 };
     let io = error.chain().find_map(|cause| {
         match cause.downcast_ref::<csv::Error>().map(csv::Error::kind) {
             Some(csv::ErrorKind::Io(error)) => Some(error),
@@ -106,10 +113,10 @@ pub fn main() -> ExitCode {
     });
     // Whoever closed the pipe has all the output that they want.
     if io.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     note(format!("error: {error:#}"));
-    ExitCode::FAILURE
+    1
 }
 
 /// Writes a result. Unlike `print!`, it does not panic on a closed pipe.

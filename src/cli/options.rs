@@ -23,14 +23,14 @@ pub struct StoreOption {
 
 impl StoreOption {
     pub fn open(&self) -> Result<Store> {
-        let root = self.store.clone().or_else(|| Some(dirs::data_dir()?.join("phrasewise")));
-        Ok(Store::new(root.context("this user has no data folder; give --store")?))
+        Ok(self.store.as_ref().map_or_else(Store::usual, |root| Ok(Store::new(root)))?)
     }
 }
 
 #[derive(clap::Args)]
 pub struct ModelOption {
-    /// A stored model, or a built-in one: en, es, fr, de, it, pt, ja or zh [default: that of the text's language]
+    /// A stored model, or a built-in one: en, es, fr, de, it, pt, ja or zh [default: that of the text's language;
+    /// without a text, the store's only model, or else en]
     #[arg(long, value_name = "NAME", global = true)]
     model: Option<Name>,
     #[command(flatten)]

@@ -10,7 +10,7 @@ use super::options::{PublishOptions, StoreOption, ThreadsOption};
 use crate::formats::lists::{read_evidence, read_lemmas};
 use crate::formats::{Corpus, ReadOptions};
 use crate::language::Language;
-use crate::language::identify::{self, Votes};
+use crate::language::identify::{self, OPENING, Votes};
 use crate::learn::{Local, Options, Progress, STAGES, Sample, train};
 use crate::model::{Contents, USUAL_MAX_WORDS};
 use crate::ngram::{Budget, LONGEST};
@@ -18,8 +18,6 @@ use crate::store::{Name, Store};
 
 /// What the stages hold for each n-gram. Unlike the corpus, it cannot go to temporary files.
 const BYTES_PER_NGRAM: u64 = 230;
-/// The language is told from this many bytes, and checked on the rest.
-const OPENING: usize = 2 << 20;
 
 #[derive(clap::Args)]
 #[group(id = "train")]
@@ -39,7 +37,7 @@ pub struct Arguments {
     /// The most words in a unit [default: 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=LONGEST as i64))]
     max_words: Option<u8>,
-    /// A table of forms and lemmas, as JSON, CSV or TSV, to use in place of the language's own
+    /// A table of forms and lemmas, as JSON, CSV or TSV, which comes before the language's own
     #[arg(long, value_name = "FILE")]
     lemmas: Option<PathBuf>,
     /// Leave out the language's phrasebook, so that every phrase is the corpus's own

@@ -23,6 +23,7 @@ mod predict;
 mod resolve;
 mod search;
 mod segments;
+mod tokens;
 mod units;
 
 use std::sync::{Mutex, OnceLock};
@@ -37,6 +38,7 @@ pub use names::LONGEST_NAME;
 pub use places::Places;
 pub use predict::{Prediction, Predictions};
 pub use search::{Search, Segment};
+pub use tokens::TokenStyle;
 pub use units::{Glossed, Label, Unit, rounded, thousandths};
 
 use crate::language::{Language, Reader};

@@ -105,7 +105,7 @@ impl Finder {
         self.lexicon.gloss(entry, has_object, &self.contents.dictionaries)
     }
 
-    fn entry(&self, found: &Match, lists: &Lists) -> Option<EntryId> {
+    pub(super) fn entry(&self, found: &Match, lists: &Lists) -> Option<EntryId> {
         match found.source {
             Source::Entry(entry) => Some(entry),
             Source::Always(number) => lists.always[number as usize].entry,
@@ -121,14 +121,6 @@ impl Finder {
             (_, Source::Ngram(node)) => self.words_of(node).join(" ").into(),
             _ => id::spell_name(&self.language, &self.written(text, found)).into(),
         }
-    }
-
-    /// Its citation form, without the cost of a whole label.
-    pub fn phrase(&self, text: Text, found: &Match, lists: &Lists) -> Cow<'_, str> {
-        self.entry(found, lists).map_or_else(
-            || self.label(text, found, lists).phrase,
-            |entry| (&*self.lexicon[entry].phrase).into(),
-        )
     }
 
     fn written(&self, text: Text, found: &Match) -> String {

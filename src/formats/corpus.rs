@@ -87,6 +87,11 @@ impl Corpus {
     /// About the first `bytes` of the text. A pipe cannot be read twice, so `batches` goes on from there.
     pub fn opening(&mut self, bytes: usize, progress: &ProgressBar) -> Result<String> {
         let ((passages, reader), mut text) = (self.start(progress), String::new());
+        for passage in &self.given {
+            if text.len() < bytes {
+                text.extend([&passage.text, "\n"]);
+            }
+        }
         while let Ok(passage) = passages.recv() {
             text.extend([&passage.text, "\n"]);
             self.given.push(passage);

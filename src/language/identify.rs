@@ -9,6 +9,8 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use whatlang::{Detector, Lang};
 
+/// A corpus's language is told from this many bytes, and checked on the rest.
+pub const OPENING: usize = 2 << 20;
 /// The bytes that are looked at, and from which `whatlang` can do without help.
 pub const SAMPLE: usize = 480;
 const LONG: usize = 200;

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::{Local, Options, Progress, train};
 use crate::formats::{Corpus, Layout, Passage, ReadOptions};
+use crate::language::identify::{OPENING, Votes};
 use crate::model::Contents;
 use crate::ngram::{Budget, LONGEST};
+use crate::text::spaced_spans;
 use crate::{Error, Model};
 
 /// Learns a model on all cores.
@@ -18,12 +20,21 @@ use crate::{Error, Model};
 pub struct Trainer(Options);
 
 /// What training learned. It can be used, exported or published in a store.
+#[derive(Clone)]
 pub struct Trained(pub(crate) Contents);
 
 impl Trainer {
     /// `language` is a BCP 47 tag, such as `fr` or `pt-BR`.
     pub fn new(language: &str) -> Result<Self, Error> {
         Ok(Self(Options::new(language.parse()?)))
+    }
+
+    /// Tells the language from the corpus, and fails if that is mixed or unclear.
+    pub fn of_any_language() -> Self {
+        Self(Options {
+            language_is_guess: true,
+            ..Options::new("und".parse().expect("it is a tag"))
+        })
     }
 
     /// How often an n-gram must occur. The default is once in 10 million words, and at least 5.
@@ -60,15 +71,29 @@ impl Trainer {
         self.learn(Ok(Corpus::of_passages(texts.into_iter().map(document).collect())))
     }
 
+    /// Learns from sentences or documents that are already split into tokens.
+    pub fn tokens<S: AsRef<str>>(
+        &self,
+        sentences: impl IntoIterator<Item = Vec<S>>,
+    ) -> Result<Trained, Error> {
+        let document = |tokens: Vec<S>| Passage::new(spaced_spans(tokens).0, Layout::Tokenized);
+        self.learn(Ok(Corpus::of_passages(sentences.into_iter().map(document).collect())))
+    }
+
     fn learn(&self, corpus: anyhow::Result<Corpus>) -> Result<Trained, Error> {
         if !(2..=LONGEST).contains(&self.0.max_words) {
             return Err(Error::Option { name: "max_words", expected: "from 2 to 20" });
         }
         let progress = Progress::hidden();
-        let learn = |corpus| {
+        let learn = |mut corpus: Corpus| {
+            let mut options = self.0.clone();
+            if options.language_is_guess {
+                options.language =
+                    Votes::of_text(&corpus.opening(OPENING, &progress.bar)?).winner()?.parse()?;
+            }
             train(
                 &mut Local::new(&corpus, Budget::usual(), progress.bar.clone()),
-                &self.0,
+                &options,
                 &progress,
             )
         };

@@ -18,7 +18,8 @@ use crate::text::is_unspaced;
 const COMPLETED: u32 = 1 << 31;
 
 /// Which entries of a lexicon are wanted.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Query {
     /// Words that the entries must hold, of which the last may be unfinished. With a `*` for any one
     /// word, it is a pattern for the whole entry. If it is empty, every entry will do.

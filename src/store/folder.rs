@@ -29,6 +29,16 @@ impl Store {
         Self { root: root.into() }
     }
 
+    /// The one that the program uses unless told otherwise: `PHRASEWISE_STORE`, or `phrasewise` in the user's data folder.
+    pub fn usual() -> Result<Self, Error> {
+        let root = std::env::var_os("PHRASEWISE_STORE")
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::data_dir()?.join("phrasewise")));
+        root.map(Self::new).ok_or(Error::Store {
+            cause: "this user has no data folder; set PHRASEWISE_STORE".into(),
+        })
+    }
+
     /// The store's folder.
     pub fn root(&self) -> &Path {
         &self.root

@@ -51,10 +51,16 @@ def test_keyness_counts_the_units_of_segment(run, clauses):
             write(f"{side}/{part}.txt", clauses(vocabulary + part, 600, vocabulary))
     run("train own other --language en")
     for side in ["own", "other"]:
-        lines = list(map(json.loads, run(f"segment {side} --model en --method chunks --format json").splitlines()))
+        lines = list(
+            map(json.loads, run(f"segment {side} --model en --method chunks --format json").splitlines())
+        )
         uses = [(unit["phrase"], line["document"]) for line in lines for unit in line["units"]]
         size = sum(len(line["text"].split()) for line in lines)
-        sides[side] = (Counter(phrase for phrase, _ in uses), Counter(phrase for phrase, _ in set(uses)), size)
+        sides[side] = (
+            Counter(phrase for phrase, _ in uses),
+            Counter(phrase for phrase, _ in set(uses)),
+            size,
+        )
     (counts, ranges, size), (other_counts, other_ranges, other_size) = sides.values()
     rows = table(run("keyness own --against other --model en --method chunks --format tsv"))
     assert set(rows["phrase"]) == {p for p in counts if counts[p] / size > other_counts[p] / other_size}
@@ -64,7 +70,14 @@ def test_keyness_counts_the_units_of_segment(run, clauses):
         a, b = counts[phrase], other_counts[phrase]
         cells = [[a, size - a], [b, other_size - b]]
         g2 = chi2_contingency(cells, correction=False, lambda_="log-likelihood").statistic
-        expected = [a, ranges[phrase], b, other_ranges[phrase], g2, math.log2(a / size / ((b or 0.5) / other_size))]
+        expected = [
+            a,
+            ranges[phrase],
+            b,
+            other_ranges[phrase],
+            g2,
+            math.log2(a / size / ((b or 0.5) / other_size)),
+        ]
         assert list(row.iloc[2:]) == pytest.approx(expected, abs=1e-4)
 
 

@@ -206,11 +206,11 @@ impl Headwords<'_> {
             return yomitan::read(&whole(input, LONGEST_LIST)?, self).map(|()| false);
         }
         let mut input = transcode(input, options.encoding)?;
-        let is_table = !input
+        let is_table = input
             .fill_buf()?
             .trim_ascii_start()
             .strip_prefix(b"{")
-            .is_some_and(|rest| !rest.starts_with(b"{"));
+            .is_none_or(|rest| rest.starts_with(b"{"));
         self.rows = match is_table {
             true => {
                 table::read(&whole_text(input).map_err(advise_option)?, self.language, options)?
