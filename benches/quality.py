@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from common import DATA, LANGUAGES, PROGRAM, WORK, Word, rows, run, show, tokenized
+from common import DATA, LANGUAGES, PROGRAM, WORK, Word, rows, run, show, texts, tokenized
 from gensim.models.phrases import Phrases  # type: ignore[import-untyped]
 
 MEASURES = ["sub", "exact", "mean", "mean3"]
@@ -61,8 +61,8 @@ def gensim_on_gold(model: tuple[Any, Any], gold: Path) -> Any:
     return score("gold", gold, WORK / "found.cupt")
 
 
-def on_gold(language: str, gold: Path, measure: str, method: str = "phrases") -> Any:
-    found = run("segment", gold, "--model", language, "--method", method, "--format", "cupt", store="empty")
+def on_gold(language: str, gold: Path, measure: str, method: str = "phrases", store: str = "empty") -> Any:
+    found = run("segment", gold, "--model", language, "--method", method, "--format", "cupt", store=store)
     (WORK / "found.cupt").write_text(found)
     return score(measure, gold, WORK / "found.cupt")
 
@@ -87,8 +87,21 @@ def built_in() -> None:
         show(language, 100 * row["found"] / row["phrases"], 100 * row["wrongly_marked"] / row["look_alikes"])
 
 
+def from_a_corpus() -> None:
+    """Models of one corpus, with and without its capitals and punctuation, and the phrasebook."""
+    written = [text for name in ("books-1", "talk") for text in texts(DATA / f"corpora/en/{name}.jsonl.zst")]
+    bare = [re.sub(r"[^\w\s'’]", " ", text.lower()) for text in written]
+    for name, corpus in (("written", written), ("bare", bare)):
+        (WORK / "corpus.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in corpus))
+        for options in ([], ["--corpus-only"]):
+            run("train", WORK / "corpus.jsonl", "--language", "en", "--forget", *options, store="own")
+            row = on_gold("en", DATA / "gold/streusle-dev.cupt", "gold", store="own")
+            show(" ".join([name, *options]), *(row[measure] for measure in GOLD))
+
+
 def main() -> None:
     built_in()
+    from_a_corpus()
     corpus = tokenized("en.tok", *sorted(DATA.glob("corpora/en/*")))
     evals = [tokenized(name, DATA / f"corpora/eval/{name}.jsonl.zst") for name in ("books", "modern")]
     run("train", corpus, "--tokenized", "--min-count", 8, "--keep-duplicates", store="tokenized")

@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -87,6 +88,26 @@ def segmenting() -> None:
         "ms",
         "",
     )
+
+
+def from_python() -> None:
+    """The wheel beside the command, both on one core, with the built-in model and the same paragraphs."""
+    (wheel,) = PROGRAM.parents[1].glob("dist/*.whl")
+    shutil.unpack_archive(wheel, WORK / "wheel", "zip")
+    script = """
+import phrasewise, sys, time
+texts, started = sys.stdin.read().split("\\n\\n"), time.perf_counter()
+units = phrasewise.load("en", store=".").segment_many(texts)
+print(time.perf_counter() - started)
+"""
+    text, one_core = WORK / "eval.txt", ("taskset", "-c", "0")
+    python, source, calls = [*one_core, sys.executable, "-c", script], text.read_bytes(), []
+    whole = timed(
+        lambda: calls.append(float(subprocess.check_output(python, input=source, cwd=WORK / "wheel")))
+    )
+    theirs = timed(command("segment", text, store="empty", before=one_core))
+    for name, ours in (("load and segment_many", statistics.median(calls)), ("start to exit", whole)):
+        show(f"Python, 4 M tokens, {name}", ours, "s", f"{theirs / ours:.0%} of the command")
 
 
 def wrk(url: str, text: str | None = None) -> float:
@@ -230,5 +251,5 @@ def the_rest() -> None:
 if __name__ == "__main__":
     show("what", "figure", "unit", "note")
     show("---", "--:", "---", "---")
-    for part in (training, segmenting, service, the_rest):
+    for part in (training, segmenting, from_python, service, the_rest):
         part()
