@@ -26,7 +26,7 @@ import {
 } from "./learner.js";
 import { assertAccessible, everywhere, folder, onDesktops, onPhones, run, serve } from "./support.js";
 
-writeFileSync(join(folder, "glosses.tsv"), "look up\t&lt;img src=x onerror=alert(1)&gt; to seek\n");
+writeFileSync(join(folder, "glosses.tsv"), "look up\t<img src=x onerror=alert(1)> to seek\n");
 run("dictionary", "add", join(folder, "glosses.tsv"));
 const url = await serve();
 
