@@ -16,6 +16,7 @@ use crate::text::is_unspaced;
 /// A cursor is 0 for the entry that the query spells, and otherwise one more than a rank. This is
 /// added for the entries that only complete the query's last word.
 const COMPLETED: u32 = 1 << 31;
+const BATCH: usize = 32;
 
 /// Which entries of a lexicon are wanted.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -82,7 +83,7 @@ impl Wanted {
                 .zip(words)
                 .all(|(wanted, word)| wanted.is_none_or(|wanted| wanted == *word)),
             None => {
-                self.all.iter().all(|word| words.contains(word))
+                self.all.iter().all(|word| words.iter().fold(false, |has, own| has | (own == word)))
                     && self
                         .one_of
                         .as_ref()
@@ -90,6 +91,45 @@ impl Wanted {
                     && self.not.is_none_or(|word| !words.contains(&word))
             }
         }
+    }
+}
+
+/// The best entries so far, by rank.
+struct Best<'a> {
+    entries: BTreeMap<u32, u32>,
+    count: usize,
+    /// Without these, an entry's number is its rank.
+    ranks: Option<&'a [u32]>,
+    /// The ranks that could still be among them.
+    open: Range<u32>,
+}
+
+impl Best<'_> {
+    /// Takes ascending entries, and says whether a later one could still be among the best.
+    #[inline]
+    fn offer(
+        &mut self,
+        batch: impl Iterator<Item = u32> + Clone,
+        admits: impl Fn(u32) -> bool,
+    ) -> bool {
+        let ranks = self.ranks;
+        let rank = |entry: u32| ranks.map_or(entry, |ranks| ranks[entry as usize]);
+        // Most batches have no chance, and this tells so without a branch.
+        let (from, width) = (self.open.start, self.open.len() as u32);
+        let nearest =
+            batch.clone().fold(u32::MAX, |least, at| least.min(rank(at).wrapping_sub(from)));
+        if nearest >= width {
+            return ranks.is_some();
+        }
+        for entry in batch {
+            if self.open.contains(&rank(entry)) && admits(entry) {
+                self.entries.insert(rank(entry), entry);
+                if self.entries.len() > self.count {
+                    self.open.end = self.entries.pop_last().map_or(0, |(rank, _)| rank);
+                }
+            }
+        }
+        true
     }
 }
 
@@ -203,41 +243,30 @@ impl<'a> Lookup<'a> {
             (self.catalogue(query.method), self.ranks(query.method, query.order));
         let (index, end) =
             (&catalogue.index, catalogue.count_while(|item| self.count(item) >= query.min_count));
-        let (mut best, mut worst) = (BTreeMap::new(), u32::MAX);
-        // It says whether a later entry could still be among the best.
-        let mut offer = |entry: u32| {
-            let rank = ranks.map_or(entry, |ranks| ranks[entry as usize]);
-            if (from..worst).contains(&rank) && entry < end {
-                let traits = catalogue.traits[entry as usize];
-                let has_length = wanted
-                    .pattern
-                    .as_ref()
-                    .is_none_or(|pattern| pattern.len() == usize::from(traits.length));
-                if has_length && query.admits(traits) && wanted.admits(index.words.get(entry)) {
-                    best.insert(rank, entry);
-                    if best.len() > count {
-                        worst = best.pop_last().map_or(worst, |(rank, _)| rank);
-                    }
-                }
-            }
-            entry < end && (ranks.is_some() || rank < worst)
+        let admits = |entry: u32| {
+            let traits = catalogue.traits[entry as usize];
+            let has_length = wanted
+                .pattern
+                .as_ref()
+                .is_none_or(|pattern| pattern.len() == usize::from(traits.length));
+            has_length && query.admits(traits) && wanted.admits(index.words.get(entry))
         };
-        let rarest = wanted.all.iter().map(|&word| word..word + 1).chain(wanted.one_of.clone());
+        let mut best = Best { entries: BTreeMap::new(), count, ranks, open: from..u32::MAX };
         let first = if ranks.is_some() { 0 } else { from };
-        match rarest.min_by_key(|words| index.entries.range(words.clone()).len()) {
-            None => _ = (first..end).all(offer),
-            Some(words) => {
-                for entries in words
-                    .filter(|&word| Some(word) != wanted.not || wanted.all.contains(&word))
-                    .map(|word| index.entries.get(word))
-                {
-                    entries[entries.partition_point(|&entry| entry < first)..]
-                        .iter()
-                        .all(|&entry| offer(entry));
-                }
-            }
+        let lists = wanted.all.iter().map(|&word| word..word + 1).chain(wanted.one_of.clone());
+        let Some(rarest) = lists.min_by_key(|words| index.entries.range(words.clone()).len())
+        else {
+            let mut batches = (first..end).step_by(BATCH);
+            batches.all(|start| best.offer(start..end.min(start + BATCH as u32), admits));
+            return best.entries;
+        };
+        for word in rarest.filter(|&word| Some(word) != wanted.not || wanted.all.contains(&word)) {
+            let entries = index.entries.get(word);
+            let [first, end] = [first, end].map(|limit| entries.partition_point(|&at| at < limit));
+            let mut batches = entries[first.min(end)..end].chunks(BATCH);
+            batches.all(|batch| best.offer(batch.iter().copied(), admits));
         }
-        best
+        best.entries
     }
 
     /// The entry that the query spells, in any of its forms.
