@@ -67,6 +67,9 @@ impl ModelOption {
 
     /// One model for the whole of a stream, chosen by its opening.
     pub fn for_corpus(&self, corpus: &mut Corpus) -> Result<&'static Model> {
+        if let Some(name) = &self.model {
+            return self.load(name);
+        }
         let opening = Passage::new(corpus.opening(1 << 16, &ProgressBar::hidden())?, Layout::Prose);
         self.load(&self.name(&[opening])?)
     }

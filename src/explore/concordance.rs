@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::exact::Exact;
 use super::{count_words, scan};
+use crate::find::citation::{Citer, Flaw, Hints};
 use crate::find::{Finder, Lists, Selection, Source, Text};
 use crate::formats::{Corpus, Layout, Passage, one_line};
 use crate::text::Kind;
@@ -48,11 +49,13 @@ impl Sought {
             .first()
             .filter(|&&entry| finder.lexicon.is_given(entry))
             .map(|&entry| &*finder.lexicon[entry].phrase);
-        let lists = |phrase: &str| Lists::new(finder, &[phrase], &[""; 0]);
-        Ok(match (cited.map_or_else(|| lists(query), lists), &words[..]) {
-            (Err(_), [word]) => Self::Word(language.analyse(word).whole.lemma().into()),
-            (lists, _) => Self::Phrase(Selection { lists: lists?, ..Selection::default() }.into()),
-        })
+        let phrase = cited.unwrap_or(query);
+        let flaw = Citer::new(language).cite(phrase, Hints::default()).err();
+        if let (Some(Flaw::Short), [word]) = (flaw, &words[..]) {
+            return Ok(Self::Word(language.analyse(word).whole.lemma().into()));
+        }
+        let lists = Lists::new(finder, &[phrase], &[""; 0])?;
+        Ok(Self::Phrase(Selection { lists, ..Selection::default() }.into()))
     }
 
     /// The tokens of each use, in text order.

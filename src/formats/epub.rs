@@ -23,6 +23,7 @@ pub fn read(bytes: &[u8], archive: Zipped, limit: u64, out: &mut Documents) -> R
     // The text is of use without a sound table of contents.
     let open = |skip_toc| Epub::options().skip_toc(skip_toc).read(Cursor::new(bytes.to_vec())).ok();
     let book = open(false).or_else(|| open(true)).context(DAMAGED)?;
+    ensure!(!book.spine().is_empty(), "it has no chapters: {DAMAGED}");
     out.set_title(book.metadata().title().map(|title| title.value()));
     let mut titles = HashMap::default();
     for entry in book.toc().contents().iter().flat_map(|root| root.flatten()) {
