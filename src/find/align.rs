@@ -219,9 +219,10 @@ impl Aligner<'_> {
 
     fn crosses(&self, group: &Group, sign: &Atom) -> Option<()> {
         let is_saying = self.pattern.parts_of(group).iter().any(|part| part.after_comma);
-        (!sign.is_stop()
-            && (group.gap == Gap::Frame || is_saying || is_free(self.rules, self.pattern, group)))
-        .then_some(())
+        let is_loose =
+            group.gap == Gap::Frame || group.role == Role::Object && group.gap != Gap::None;
+        (!sign.is_stop() && (is_loose || is_saying || is_free(self.rules, self.pattern, group)))
+            .then_some(())
     }
 
     /// Whether the group may stand across this gap from the head's side.
@@ -319,11 +320,11 @@ impl Aligner<'_> {
     /// A pronoun is written onto its verb, or else comes before it and its auxiliaries.
     fn beside_verb(&self, group: &Group, verb: &std::ops::Range<usize>) -> Option<Placed> {
         let follows = |placed: &Placed| {
-            let atom = &self.atoms[placed.atoms.extent().start];
+            let following = &self.atoms[verb.end..=placed.atoms.extent().start];
             let may_follow = group.role == Role::Reflexive || self.pattern.has_auxiliary;
             !self.rules.clitics_precede && may_follow && placed.skipped == 0
-                || atom.class == Class::Adverb
-                || atom.bond == Bond::Loose && atom.token == self.atoms[verb.start].token
+                || following[following.len() - 1].class == Class::Adverb
+                || following.iter().all(|atom| atom.bond == Bond::Loose)
         };
         let is_close = |placed: &Placed| {
             let between = &self.atoms[placed.atoms.extent().end..verb.start];
@@ -372,11 +373,8 @@ impl Aligner<'_> {
         match article.filter(|&at| self.atoms[at].roles.intersects(group.article)) {
             Some(at) => {
                 // French "des" is one article in two pieces.
-                let first = if self.atoms[at].bond == Bond::Loose && !self.found.atoms.has(at - 1) {
-                    at - 1
-                } else {
-                    at
-                };
+                let is_second = at > 0 && self.atoms[at].bond == Bond::Loose;
+                let first = at - usize::from(is_second && !self.found.atoms.has(at - 1));
                 self.found.atoms = self.found.atoms.with(first..at + 1)?;
                 if group.article == Roles::DEFINITE && self.pattern.is_idiom {
                     self.found.core = self.found.core.with(first..at + 1)?;

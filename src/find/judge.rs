@@ -28,6 +28,10 @@ features! {
         /// All its words are function words.
         closed: f32,
         takes_object: f32,
+        idiom: f32,
+        light: f32,
+        /// Its verb is so common that it often stands near its other words by chance.
+        auxiliary: f32,
         /// The phrasebook's share of literal uses, and that it gives none.
         literal: f32,
         no_prior: f32,
@@ -65,6 +69,8 @@ features! {
         usual_capitals: f32,
         opens_clause: f32,
         closes_clause: f32,
+        /// Signs between its words: any, and a comma that has no partner.
+        sign_between: f32,
         comma_between: f32,
         classes: Classes,
     }
@@ -78,8 +84,14 @@ features! {
         head: ByClass,
         last: ByClass,
         after: ByClass,
+
+        /// How many of the skipped atoms open a phrase or a clause of their own.
+        prepositions_between: f32,
+        verbs_between: f32,
+        nouns_between: f32,
         between: ByClass,
-        /// Of the last atom that is skipped.
+        /// Of the first and the last atom that is skipped.
+        first_between: ByClass,
         last_between: ByClass,
     }
 }
@@ -168,9 +180,12 @@ impl Occurrence {
             capital_after: capital(extent.end),
             opens_clause: (class(before) == Class::Break).into(),
             closes_clause: (class(extent.end) == Class::Break).into(),
-            comma_between: (skipped > 0
-                && found.atoms.skipped().any(|at| class(at) == Class::Break))
-            .into(),
+            sign_between: found.atoms.skipped().any(|at| class(at) == Class::Break).into(),
+            comma_between: (found.atoms.skipped().filter(|&at| atoms[at].is_comma()).count() % 2)
+                as f32,
+            idiom: pattern.is_idiom.into(),
+            light: pattern.is_light.into(),
+            auxiliary: pattern.has_auxiliary.into(),
             ..Self::default()
         };
         let Some(grammar) = scene.language.grammar() else {
@@ -217,7 +232,14 @@ impl Occurrence {
         classes.head.mark(class(found.head));
         classes.last.mark(class(last));
         classes.after.mark(class(extent.end));
+
         if skipped > 0 {
+            let count =
+                |wanted| log(found.atoms.skipped().filter(|&at| class(at) == wanted).count());
+            classes.prepositions_between = count(Class::Preposition);
+            classes.verbs_between = count(Class::Verb);
+            classes.nouns_between = count(Class::Noun);
+            found.atoms.skipped().take(1).for_each(|at| classes.first_between.mark(class(at)));
             found.atoms.skipped().for_each(|at| classes.between.mark(class(at)));
             found
                 .atoms

@@ -121,6 +121,10 @@ impl Lexicon {
         lexicon.others.extend(titles);
         let mut patterns = lexicon.without_repeats(patterns);
         patterns.extend(lexicon.learned_patterns(language, true));
+        for (pattern, (id, _)) in &patterns {
+            let category = &mut lexicon.entries[id.0 as usize].category;
+            *category = category.or(pattern.category());
+        }
         Self { strong: Index::new(language.rules, patterns), ..lexicon }
     }
 

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::language::phrasebook::Category;
 use crate::language::{Class, Roles, Sense};
 use crate::text::Key;
 
@@ -32,7 +33,7 @@ pub enum Role {
     Particle,
     /// A noun, which a passive or a relative clause puts before the verb.
     Object,
-    /// A preposition whose noun is the text's own.
+    /// A preposition or a conjunction, whose noun or clause is the text's own.
     Governed,
     Other,
 }
@@ -88,6 +89,8 @@ pub struct Pattern {
     pub literal: Option<u8>,
     /// Whether its article is as fixed as its other words.
     pub is_idiom: bool,
+    /// Whether its noun has the meaning, and moves as freely as any object.
+    pub is_light: bool,
     /// Whether its verb can be an auxiliary, which its subject or a negation may follow.
     pub has_auxiliary: bool,
     /// Whether the caller asked for it, so that it is tried even where the tagger sees no verb.
@@ -151,6 +154,17 @@ impl Pattern {
     #[inline]
     pub fn parts_of(&self, group: &Group) -> &[Part] {
         &self.parts[group.parts[0].into()..group.parts[1].into()]
+    }
+
+    /// The category that its groups tell.
+    pub fn category(&self) -> Option<Category> {
+        let has = |role| self.groups.iter().any(|group| group.role == role);
+        match () {
+            () if self.shape != Shape::Verbal || has(Role::Object) || has(Role::Other) => None,
+            () if has(Role::Particle) => Some(Category::PhrasalVerb),
+            () if has(Role::Reflexive) => Some(Category::ReflexiveVerb),
+            () => has(Role::Governed).then_some(Category::PrepositionalVerb),
+        }
     }
 
     #[inline]

@@ -13,11 +13,13 @@ use crate::text::{Key, Kind, Token, is_informative_capital};
 const MOST_PIECES: usize = 150_000;
 
 /// The pieces that every reader knows, by number.
-const SIGNS: [&str; 4] = ["¶", ".", ",", "0"];
+const SIGNS: [&str; 6] = ["¶", ".", ".", ",", ",", "0"];
 const END: u32 = 0;
 const PUNCTUATION: u32 = 1;
-const COMMA: u32 = 2;
-const LITERAL: u32 = 3;
+const BRACKET: u32 = 2;
+const QUOTE: u32 = 3;
+const COMMA: u32 = 4;
+const LITERAL: u32 = 5;
 
 bitflags::bitflags! {
     /// The ways in which a piece has a key.
@@ -68,6 +70,12 @@ impl Atom {
     pub fn is_stop(&self) -> bool {
         self.piece <= PUNCTUATION
     }
+
+    /// Whether it is a comma, and not a quotation mark or a bracket.
+    #[inline]
+    pub fn is_comma(&self) -> bool {
+        self.piece == COMMA
+    }
 }
 
 /// Reads texts of one language. It analyses each distinct word once.
@@ -100,34 +108,15 @@ struct Known {
     votes: Votes,
 }
 
-/// What stands for a token that is no word. Quotation marks count as commas, and so does the hyphen of
-/// "Hals- und Beinbruch".
-pub fn sign(kind: Kind, written: &str) -> u32 {
-    match kind {
-        Kind::End => END,
-        Kind::Punctuation
-            if matches!(
-                written,
-                "," | ";"
-                    | "，"
-                    | "、"
-                    | "；"
-                    | "،"
-                    | "'"
-                    | "’"
-                    | "-"
-                    | "\""
-                    | "„"
-                    | "“"
-                    | "”"
-                    | "«"
-                    | "»"
-            ) =>
-        {
-            COMMA
-        }
-        Kind::Punctuation => PUNCTUATION,
-        Kind::Word | Kind::Literal => LITERAL,
+/// What stands for a token that is no word. The hyphen of "Hals- und Beinbruch" counts as a comma.
+fn sign(kind: Kind, written: &str) -> u32 {
+    match (kind, written) {
+        (Kind::End, _) => END,
+        (Kind::Word | Kind::Literal, _) => LITERAL,
+        (_, "," | ";" | "，" | "、" | "；" | "،" | "-") => COMMA,
+        (_, "'" | "’" | "\"" | "„" | "“" | "”" | "«" | "»") => QUOTE,
+        (_, "(" | ")") => BRACKET,
+        _ => PUNCTUATION,
     }
 }
 
@@ -318,7 +307,8 @@ impl Reader {
         for (piece, number) in self.pieces.iter_mut().map(|known| &mut known.atom).zip(0..) {
             piece.handles = 0;
             piece.class = if number == LITERAL { Class::Number } else { Class::Break };
-            piece.roles = if number == COMMA { Roles::COMMA } else { Roles::empty() };
+            piece.roles =
+                if matches!(number, QUOTE | COMMA) { Roles::COMMA } else { Roles::empty() };
         }
     }
 

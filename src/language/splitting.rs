@@ -26,7 +26,9 @@ impl Language {
                 .or_else(|| self.separable(whole))
         };
         let Some(mut parts) = parts else { return };
-        parts[0].bond = Bond::None;
+        if !whole.form.starts_with('-') {
+            parts[0].bond = Bond::None;
+        }
         match &mut parts[..] {
             [only] => word.whole = std::mem::take(only),
             [particle, verb]
@@ -74,25 +76,22 @@ impl Language {
 
     fn hyphenated(&self, form: &str) -> Option<Vec<Piece>> {
         let words: Vec<_> = form.contains('-').then(|| form.split('-').collect())?;
-        if words.contains(&"") {
-            return None;
-        }
         let splitting = &self.rules.splitting;
         let is_pronoun =
             |word: &&str| splitting.hyphenated.has(word) || splitting.linking.has(word);
         if words[1..].iter().all(is_pronoun) {
-            let verb = self.host(words[0]).unwrap_or_else(|| self.piece(words[0], Bond::None));
-            return Some(
-                [verb]
-                    .into_iter()
-                    .chain(
-                        words[1..]
-                            .iter()
-                            .filter(|word| !splitting.linking.has(word))
-                            .map(|word| self.piece(word, Bond::Loose)),
-                    )
-                    .collect(),
-            );
+            // Other tokenizers cut "faut-il" in two, and leave "-il" without its verb.
+            let verb = (!words[0].is_empty())
+                .then(|| self.host(words[0]).unwrap_or_else(|| self.piece(words[0], Bond::None)));
+            let pronouns = words[1..].iter().filter(|word| !splitting.linking.has(word));
+            let parts: Vec<_> = verb
+                .into_iter()
+                .chain(pronouns.map(|word| self.piece(word, Bond::Loose)))
+                .collect();
+            return (!parts.is_empty()).then_some(parts);
+        }
+        if words.contains(&"") {
+            return None;
         }
         let inner = |word: &&str| {
             let word = self.respell(word);

@@ -134,6 +134,7 @@ pub fn pattern(language: &Language, terms: &Terms, verb: usize, hints: Hints) ->
         Pattern {
             shape: Shape::Verbal,
             is_idiom: hints.category == Some(Category::VerbalIdiom),
+            is_light: matches!(hints.category, Some(Category::LightVerb | Category::Collocation)),
             has_auxiliary: terms.list[verb]
                 .piece()
                 .reading(|class| class == Class::Auxiliary)
@@ -180,9 +181,8 @@ impl Builder<'_> {
     /// The groups, each with its terms.
     fn runs(&self) -> Vec<(Role, Range<usize>)> {
         let (list, mut runs) = (&self.terms.list, Vec::<(Role, Range<usize>)>::new());
+        let is_link = |class| matches!(class, Class::Preposition | Class::Subordinator);
         for (at, term) in list.iter().enumerate() {
-            let is_link =
-                |term: &Term| matches!(term.class(), Class::Preposition | Class::Subordinator);
             let continues = || {
                 let before = &list[at - 1];
                 let ends_noun = self.language.rules.capitalises_nouns
@@ -192,8 +192,8 @@ impl Builder<'_> {
                     && term.class() != Class::Coordinator;
                 term.before == Opening::None
                     && !ends_noun
-                    && (!is_link(term)
-                        || is_link(before)
+                    && (!is_link(term.class())
+                        || is_link(before.class())
                             && self.terms.after(at) == Opening::None
                             && at + 1 < list.len())
             };
@@ -210,7 +210,7 @@ impl Builder<'_> {
                 || list[first].is(Roles::POSSESSIVE);
             if run.len() == 1
                 && is_open
-                && list[run.start].piece().reading(|class| class == Class::Preposition).is_some()
+                && list[run.start].piece().reading(is_link).is_some()
             {
                 *role = Role::Governed;
             } else if opens_object && (first..run.end).any(|at| self.is_noun(at, first > run.start))
@@ -315,7 +315,14 @@ impl Builder<'_> {
 
     fn lemma(&self) -> &str {
         let piece = self.terms.list[self.verb].piece();
-        let verb = piece.reading(Class::is_verb).filter(|_| !piece.is_lemma(Class::is_verb));
+        // After its subject a verb is inflected, even if its form is another's lemma.
+        let impersonal = &self.language.rules.citing.impersonal;
+        let has_subject =
+            self.terms.list[..self.verb].iter().any(|term| impersonal.has(term.form()))
+                && self.language.rules.order == Order::VerbFirst;
+        let verb = piece
+            .reading(Class::is_verb)
+            .filter(|_| has_subject || !piece.is_lemma(Class::is_verb));
         verb.map_or(
             if self.language.grammar().is_some() { &piece.form } else { piece.lemma() },
             |reading| &reading.lemma,
