@@ -9,7 +9,7 @@ use crate::text::{Locator, Offsets, Token, spaced_spans};
 /// A model, in memory. It never changes, so threads can share it.
 pub struct Model {
     pub(crate) finder: Finder,
-    indexes: Indexes,
+    pub(crate) indexes: Indexes,
 }
 
 /// Which units are wanted, and how their places are counted.
@@ -38,6 +38,12 @@ pub struct Segmenter<'a> {
 impl Model {
     pub(crate) fn new(contents: Contents) -> Self {
         Self { finder: Finder::new(contents), indexes: Indexes::default() }
+    }
+
+    /// Builds now all that a first request would wait for.
+    pub(crate) fn warm(&self) {
+        self.finder.warm();
+        self.lookup().warm();
     }
 
     pub(crate) fn lookup(&self) -> Lookup<'_> {

@@ -37,6 +37,8 @@
 // Each folder imports only from those above it.
 mod error;
 
+mod flat;
+
 mod text;
 
 mod language;

@@ -9,7 +9,7 @@ use super::verdicts::Verdict;
 use crate::formats::{Corpus, Layout, Passage};
 use crate::language::Language;
 use crate::learn::{Local, Options, Progress, Words, count};
-use crate::ngram::{Budget, LONGEST, Lattice, Node, blocks};
+use crate::ngram::{Budget, Halves, LONGEST, Lattice, Node, blocks};
 use crate::text::is_known;
 
 #[derive(clap::Args)]
@@ -102,7 +102,7 @@ pub fn mine(
     // By node: the lowest parsability of it and all its parts.
     let (mut lowest, mut suspects) = (vec![f64::INFINITY; table.size()], Vec::new());
     for node in (0..table.size() as Node).filter(|&node| is_known(node)) {
-        let (count, (prefix, suffix)) = (table.count(node), table.halves[node as usize]);
+        let (count, Halves(prefix, suffix)) = (table.count(node), table.halves[node as usize]);
         let parsability = (count - failures.iter().map(|counts| counts[node as usize]).sum::<u64>())
             as f64
             / count as f64;

@@ -1,6 +1,7 @@
 //! The output formats of `segment`.
 
 use serde::Serialize;
+use wide::u8x16;
 
 use crate::find::{Finder, Glossed, Match, Selection, Text, TokenStyle};
 use crate::formats::conllu::Sentence;
@@ -45,18 +46,18 @@ impl Printer<'_> {
     }
 
     fn passage(&self, passage: &Passage, tokens: &[Token], mut units: &[Match]) -> String {
-        let mut out = String::with_capacity(passage.text.len() * 5 / 4);
         if self.format == Format::Tokens {
             return self.tokens(Text { source: &passage.text, tokens }, units);
         }
         if self.format == Format::Joined {
-            self.joined(&passage.text, tokens, units, &mut out);
+            let out = self.joined(&passage.text, tokens, units);
             return if passage.layout == Layout::Tokenized {
                 with_empty_lines(&out, &passage.text)
             } else {
                 out
             };
         }
+        let mut out = String::new();
         for (number, sentence) in sentences(tokens).enumerate() {
             let count = units.partition_point(|unit| unit.places.extent().start < sentence.end);
             let own = units.split_off(..count).unwrap_or_default();
@@ -99,7 +100,7 @@ impl Printer<'_> {
     }
 
     /// A gap leaves the joiner on the words around it: `looked_ it _up`.
-    fn joined(&self, text: &str, tokens: &[Token], units: &[Match], out: &mut String) {
+    fn joined(&self, text: &str, tokens: &[Token], units: &[Match]) -> String {
         let mut marks = vec![0; tokens.len()];
         for unit in units {
             for (at, next) in unit.places.iter().zip(unit.places.iter().skip(1)) {
@@ -107,35 +108,55 @@ impl Printer<'_> {
                 marks[next] |= if next == at + 1 { 0 } else { JOINS_BEFORE };
             }
         }
-        let joiner = self.joiner.as_bytes()[0];
-        let mut attached = true;
+        let (joiner, bytes, mut out) =
+            (self.joiner.as_bytes(), text.as_bytes(), Vec::with_capacity(text.len() * 5 / 4));
+        let is_special = |byte: u8| (byte <= b' ') | (byte == b'\\') | (byte == joiner[0]);
+        // Each token is written with a space after it, which is taken back where none belongs.
         for (token, mark) in tokens.iter().zip(marks) {
-            if token.kind == Kind::End {
-                out.push('\n');
-                attached = true;
-                continue;
+            let (word, start) = (token.span(), out.len());
+            match bytes[word.start..]
+                .first_chunk::<16>()
+                .filter(|_| (mark == 0) & (1..16).contains(&word.len()))
+            {
+                Some(window)
+                    if u8x16::new(window.map(|byte| 0xff * u8::from(is_special(byte))))
+                        .to_bitmask()
+                        .trailing_zeros() as usize
+                        >= word.len() =>
+                {
+                    out.extend_from_slice(window);
+                    out.truncate(start + word.len());
+                }
+                _ if token.kind == Kind::End => {
+                    out.pop_if(|last| *last == b' ');
+                    out.push(b'\n');
+                    continue;
+                }
+                _ => {
+                    if mark & JOINS_BEFORE != 0 {
+                        out.extend(joiner);
+                    }
+                    match bytes[word.clone()].iter().any(|&byte| is_special(byte)) {
+                        // Every token of a unit but the last has a mark, and the last follows a joiner.
+                        true => out.extend(
+                            self.escaped(&text[word], mark != 0 || out.ends_with(joiner)).bytes(),
+                        ),
+                        false => out.extend(&bytes[word]),
+                    }
+                    if mark & JOINS_AFTER != 0 {
+                        out.extend(joiner);
+                    }
+                    if mark & ATTACHED != 0 {
+                        continue;
+                    }
+                }
             }
-            if !attached {
-                out.push(' ');
-            }
-            if mark & JOINS_BEFORE != 0 {
-                out.push_str(self.joiner);
-            }
-            let word = &text[token.span()];
-            if word.bytes().any(|byte| (byte <= b' ') | (byte == b'\\') | (byte == joiner)) {
-                // Every token of a unit but the last has a mark, and the last follows a joiner.
-                self.escaped(word, mark != 0 || out.ends_with(self.joiner), out);
-            } else {
-                out.push_str(word);
-            }
-            if mark & JOINS_AFTER != 0 {
-                out.push_str(self.joiner);
-            }
-            attached = mark & ATTACHED != 0;
+            out.push(b' ');
         }
+        simdutf8::basic::from_utf8(&out).expect("tokens are text").into()
     }
 
-    fn escaped(&self, word: &str, in_unit: bool, out: &mut String) {
+    fn escaped(&self, word: &str, in_unit: bool) -> String {
         let escape = |part: &str| match in_unit || part.contains(self.joiner) {
             true => part.replace('\\', "\\\\").replace(self.joiner, &format!("\\{}", self.joiner)),
             false => part.into(),
@@ -143,7 +164,7 @@ impl Printer<'_> {
         // A caller's "do n't" is one word to us and stays two tokens. A wrapped word stays one.
         let parts: Vec<_> =
             word.replace(['\r', '\n'], "").split_ascii_whitespace().map(escape).collect();
-        out.push_str(&parts.join(if in_unit { self.joiner } else { " " }));
+        parts.join(if in_unit { self.joiner } else { " " })
     }
 
     fn json(

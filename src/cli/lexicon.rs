@@ -7,7 +7,7 @@ use super::options::ModelOption;
 use super::rows;
 use crate::find::thousandths;
 use crate::study::yomitan;
-use crate::{Category, Level, Method, Model, Order, PhraseKind, Query, Summary};
+use crate::{Category, Level, Method, Order, PhraseKind, Query, Summary};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -66,8 +66,8 @@ struct Row<'a> {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let name = self.model.name(&[])?;
-        let (version, is_table) = (self.model.read(&name)?, self.format == Format::Table);
-        let model = &*Box::leak(Box::new(Model::new(version.contents)));
+        let (model, is_table) = (self.model.load(&name)?, self.format == Format::Table);
+
         let limit = self.limit.unwrap_or(if is_table { 50 } else { usize::MAX });
         let Self { method, category, level, min_words, max_words, min_count, order, .. } = self;
         let page = model.query(
@@ -99,7 +99,7 @@ impl Arguments {
                     self.method,
                     &page.entries,
                     &title,
-                    &version.id,
+                    &self.model.read(&name)?.id,
                 )?);
             }
         };

@@ -80,8 +80,8 @@ impl ModelOption {
 
     /// The program ends soon after, so freeing the model would only cost time.
     pub fn load(&self, name: &Name) -> Result<&'static Model> {
-        let contents = self.read(name)?.contents;
-        crate::store::contained(|| Ok(&*Box::leak(Model::new(contents).into())))
+        let uncached = || crate::store::contained(|| Ok(Model::new(self.read(name)?.contents)));
+        Ok(Box::leak(self.store.open()?.cached(name)?.map_or_else(uncached, Ok)?.into()))
     }
 }
 

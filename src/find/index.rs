@@ -4,13 +4,16 @@
 //! once to the rarest of those, wherever that stands nearby. The work at each place is bounded, so
 //! matching is linear in the text whatever the patterns.
 
+use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::align::reach;
 use super::pattern::{Part, Pattern, Role, Shape};
+use crate::flat::{Column, Paged, PairMap, scatter};
 use crate::language::rules::Rules;
 use crate::language::{Handle, Reader};
-use crate::ngram::{PairMap, scatter};
 use crate::text::Key;
 
 /// The most patterns tried at one place, and the most paths under way for each atom. Only lists made
@@ -29,7 +32,8 @@ enum Way {
     Next,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 struct Node {
     /// Its range of `Index::ends`.
     ends: [u32; 2],
@@ -37,8 +41,10 @@ struct Node {
     reach: [u8; 2],
     /// The longest leap that leads to it.
     leap: u8,
-    continues: bool,
-    needs_no_verb: bool,
+    /// These two are 1 or 0.
+    continues: u8,
+    needs_no_verb: u8,
+    padding: [u8; 3],
 }
 
 /// A node that the text leads to from the atom `start`, by a last step of `leap` atoms.
@@ -59,14 +65,16 @@ struct Batch {
 }
 
 /// Patterns, each with what it belongs to.
+#[derive(Serialize, Deserialize)]
+#[serde(bound(serialize = "T: Serialize + DeserializeOwned", deserialize = ""))]
 pub struct Index<T> {
-    patterns: Vec<(Pattern, T)>,
+    patterns: Paged<(Pattern, T)>,
     steps: PairMap,
     /// A Bloom filter of the steps. Most that a text suggests do not exist, and this says so from
     /// the processor's cache, without a branch.
-    filter: Vec<u64>,
-    nodes: Vec<Node>,
-    ends: Vec<u32>,
+    filter: Column<u64>,
+    nodes: Column<Node>,
+    ends: Column<u32>,
 }
 
 /// A step is this and a key.
@@ -75,7 +83,7 @@ fn from(node: u32, way: Way) -> u64 {
     scatter(u64::from(node) << 2 | way as u64)
 }
 
-impl<T> Index<T> {
+impl<T: DeserializeOwned> Index<T> {
     pub fn new(rules: &Rules, mut patterns: Vec<(Pattern, T)>) -> Self {
         // Where not all can be tried, the longest are.
         patterns.sort_by_cached_key(|(pattern, _)| std::cmp::Reverse(pattern.parts.len()));
@@ -89,11 +97,11 @@ impl<T> Index<T> {
             .map(|(pattern, _)| pattern.parts.len() + usize::from(pattern.groups.len() > 1))
             .sum::<usize>();
         let mut index = Self {
-            patterns: Vec::new(),
+            patterns: Paged::default(),
             steps: PairMap::with_capacity(steps),
-            filter: vec![0; steps / 4 + 1],
-            nodes: vec![Node::default()],
-            ends: Vec::new(),
+            filter: vec![0; steps / 4 + 1].into(),
+            nodes: vec![Node::default()].into(),
+            ends: Column::default(),
         };
         let mut ends = Vec::new();
         for ((pattern, _), number) in patterns.iter().zip(0..) {
@@ -110,11 +118,11 @@ impl<T> Index<T> {
                 keys.next().map_or(from(ROOT, Way::Next) ^ first, |second| scatter(first) ^ second),
             );
             for key in keys {
-                index.nodes[node as usize].continues = true;
+                index.nodes.to_mut()[node as usize].continues = 1;
                 node = index.add(from(node, Way::Next) ^ key);
             }
-            index.nodes[node as usize].needs_no_verb |=
-                pattern.shape != Shape::Verbal || pattern.is_wanted;
+            index.nodes.to_mut()[node as usize].needs_no_verb |=
+                u8::from(pattern.shape != Shape::Verbal || pattern.is_wanted);
             let mut end = |node| ends.push((node, number));
             let needed = pattern
                 .groups
@@ -136,28 +144,29 @@ impl<T> Index<T> {
                 .filter(|&(_, reach)| reach > 0)
             {
                 let target = index.add(from(node, way) ^ u64::from(rarest.key));
-                let widest = &mut index.nodes[node as usize].reach[way as usize];
+                let widest = &mut index.nodes.to_mut()[node as usize].reach[way as usize];
                 *widest = reach.max(*widest);
-                index.nodes[target as usize].leap = reach.max(index.nodes[target as usize].leap);
+                index.nodes.to_mut()[target as usize].leap =
+                    reach.max(index.nodes[target as usize].leap);
                 end(target);
             }
         }
         ends.sort_unstable();
         for shared in ends.chunk_by(|a, b| a.0 == b.0) {
             let first = index.ends.len() as u32;
-            index.ends.extend(shared.iter().map(|end| end.1));
-            index.nodes[shared[0].0 as usize].ends = [first, index.ends.len() as u32];
+            index.ends.to_mut().extend(shared.iter().map(|end| end.1));
+            index.nodes.to_mut()[shared[0].0 as usize].ends = [first, index.ends.len() as u32];
         }
-        Self { patterns, ..index }
+        Self { patterns: patterns.into_iter().collect(), ..index }
     }
 
     /// The node that a step leads to, which is new if the step is.
     fn add(&mut self, step: u64) -> u32 {
         if self.steps.get(step) == ROOT {
             let (cell, bits) = self.in_filter(step);
-            self.filter[cell] |= bits;
-            self.steps.insert(step, self.nodes.len() as u32);
-            self.nodes.push(Node::default());
+            self.filter.to_mut()[cell] |= bits;
+            self.steps.set(step, self.nodes.len() as u32);
+            self.nodes.to_mut().push(Node::default());
         }
         self.steps.get(step)
     }
@@ -226,14 +235,15 @@ impl<T> Index<T> {
                 for (Path { node, start, next, leap }, own) in
                     paths.drain(..).filter(|(path, _)| path.node != ROOT)
                 {
-                    let is_possible =
-                        leap > 0 || own.needs_no_verb || !reader.atoms[start as usize].is_no_verb;
+                    let is_possible = leap > 0
+                        || own.needs_no_verb > 0
+                        || !reader.atoms[start as usize].is_no_verb;
                     if is_possible && leap <= own.leap.into() {
                         reached.extend((own.ends[0]..own.ends[1]).take(MOST_TRIES).map(|end| {
                             u64::from(start) << 32 | u64::from(self.ends[end as usize])
                         }));
                     }
-                    if own.continues {
+                    if own.continues > 0 {
                         self.offer(
                             &mut batch,
                             from(node, Way::Next),

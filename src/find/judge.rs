@@ -188,12 +188,12 @@ impl Occurrence {
             auxiliary: pattern.has_auxiliary.into(),
             ..Self::default()
         };
-        let Some(grammar) = scene.language.grammar() else {
+        if !scene.reader.is_tagged {
             own.misfits = if rules.characters.is_some() { found.misfits as f32 } else { 0.0 };
             return own;
-        };
+        }
         let margin = |at: usize, wanted: &[Class]| {
-            let scores = scene.reader.scores(&grammar.tagger, at);
+            let scores = scene.reader.scores[at];
             let mut others = scores;
             wanted.iter().for_each(|&class| others[class as usize] = i8::MIN);
             let (own, rival) = (

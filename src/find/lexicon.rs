@@ -3,21 +3,22 @@
 
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::citation::{Cited, Citer, Hints};
 use super::ids::Former;
 use super::index::Index;
 use super::listings::{Listing, Origin};
 use super::pattern::Pattern;
+use crate::flat::{Lazy, Paged, PairMap};
 use crate::language::phrasebook::Category;
 use crate::language::{Class, Language};
 use crate::model::{
     Contents, DEFAULT_MIN_SCORE, Entry, EntryId, Habits, Logit, PhraseKind, id, sigmoid,
 };
-use crate::text::is_known;
+use crate::text::{Key, is_known};
 
 /// What a corpus's phrase loses in log odds because the language's phrasebook passed it over.
 const PASSED_OVER: f32 = 1.25;
@@ -32,15 +33,19 @@ const COMMON: f32 = 100.0;
 /// Each pattern belongs to an entry, and has that entry's worth.
 pub type Patterns = Index<(EntryId, f32)>;
 
+#[derive(Serialize, Deserialize)]
 pub struct Lexicon {
     /// The corpus's, in the order of their spellings, and then the others.
-    entries: Vec<Entry>,
+    entries: Paged<Entry>,
     learned: usize,
-    others: HashMap<String, EntryId>,
-    pub(super) listings: HashMap<EntryId, Vec<Listing>>,
+    /// By the key of each spelling: one more than its entry's number.
+    spellings: PairMap,
+    /// By entry.
+    pub(super) listings: Paged<Vec<Listing>>,
     /// The patterns of the entries that can reach the default cut.
     pub(super) strong: Patterns,
-    weak: OnceLock<Patterns>,
+    weak: Lazy<Patterns>,
+    #[serde(skip)]
     pub(super) former: OnceLock<Former>,
 }
 
@@ -48,12 +53,13 @@ impl Lexicon {
     /// Takes the phrases out of `contents`.
     pub fn new(language: &Language, contents: &mut Contents) -> Self {
         let entries = std::mem::take(&mut contents.phrases);
-        let (others, listings, weak, former) = Default::default();
+        let (weak, former) = Default::default();
+        let keys = entries.iter().map(|entry| Key::of(&entry.spelling).into());
         let mut lexicon = Self {
             learned: entries.len(),
-            entries,
-            others,
-            listings,
+            spellings: PairMap::numbering(keys, 1),
+            listings: entries.iter().map(|_| Vec::new()).collect(),
+            entries: entries.into_iter().collect(),
             strong: Index::new(language.rules, Vec::new()),
             weak,
             former,
@@ -118,7 +124,7 @@ impl Lexicon {
         }
         aliases.into_iter().for_each(|(spelling, entry)| lexicon.alias(spelling, entry));
         titles.retain(|(title, _)| lexicon.find(title).is_none());
-        lexicon.others.extend(titles);
+        titles.iter().for_each(|(title, entry)| lexicon.spell(title, *entry));
         let mut patterns = lexicon.without_repeats(patterns);
         patterns.extend(lexicon.learned_patterns(language, true));
         for (pattern, (id, _)) in &patterns {
@@ -129,8 +135,10 @@ impl Lexicon {
     }
 
     fn pass_over(&mut self, language: &Language) {
-        for entry in self.entries.iter_mut().filter(|entry| entry.kind == PhraseKind::Phrase) {
-            entry.logit = Logit::new(entry.logit.get() - PASSED_OVER);
+        for at in 0..self.entries.len() {
+            if let Entry { kind: PhraseKind::Phrase, logit, .. } = &mut self.entries[at] {
+                *logit = Logit::new(logit.get() - PASSED_OVER);
+            }
         }
         let rejected: Vec<_> = language.rejected().collect();
         for spelling in
@@ -179,7 +187,8 @@ impl Lexicon {
         let id = self.find(&new.spelling).or_else(name).unwrap_or_else(|| {
             let count = contents.count(&language.words(&new.phrase));
             let id = EntryId(self.entries.len() as u32);
-            self.others.insert(new.spelling.clone(), id);
+            self.spell(&new.spelling, id);
+            self.listings.push(Vec::new());
             let logit = if listing.origin.vouches()
                 || is_special(language, contents, &new.spelling, count)
             {
@@ -195,7 +204,7 @@ impl Lexicon {
             });
             id
         });
-        let listings = self.listings.entry(id).or_default();
+        let listings = &mut self.listings[id.0 as usize];
         let entry = &mut self.entries[id.0 as usize];
         // A row's own wording is better than the corpus's, and the shortest is the headword.
         if matches!(listing.origin, Origin::Phrasebook(_))
@@ -222,7 +231,11 @@ impl Lexicon {
             }
             None => {}
         }
-        self.others.insert(spelling, id);
+        self.spell(&spelling, id);
+    }
+
+    fn spell(&mut self, spelling: &str, id: EntryId) {
+        self.spellings.set(Key::of(spelling).into(), id.0 + 1);
     }
 
     /// A dictionary has a row for each sense, and one pattern serves them all.
@@ -300,17 +313,12 @@ impl Lexicon {
     }
 
     pub fn find(&self, spelling: &str) -> Option<EntryId> {
-        let learned = || {
-            self.entries[..self.learned].binary_search_by(|entry| (*entry.spelling).cmp(spelling))
-        };
-        self.others.get(spelling).copied().or_else(|| Some(EntryId(learned().ok()? as u32)))
+        self.spellings.get(Key::of(spelling).into()).checked_sub(1).map(EntryId)
     }
 
     /// Whether the phrasebook has it, or a dictionary of phrases.
     pub fn is_given(&self, id: EntryId) -> bool {
-        self.listings
-            .get(&id)
-            .is_some_and(|listings| listings.iter().any(|listing| listing.origin.vouches()))
+        self.listings[id.0 as usize].iter().any(|listing| listing.origin.vouches())
     }
 
     /// How likely it is to be worth knowing. A phrase that is given is.

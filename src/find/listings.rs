@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Lexicon;
 use crate::language::phrasebook::{self, Category, Level, Row};
@@ -13,12 +13,15 @@ use crate::model::{Dictionary, EntryId, PhraseKind, is_meaning};
 const SENSES: usize = 2;
 
 /// A row that gives a phrase.
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Listing {
     pub origin: Origin,
     pub takes_object: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub enum Origin {
     Dictionary { number: usize, row: usize, is_general: bool },
     Phrasebook(Row),
@@ -41,7 +44,7 @@ impl Origin {
 
 impl Lexicon {
     fn rows(&self, id: EntryId, has_object: Option<bool>) -> impl Iterator<Item = Origin> + Clone {
-        let listings = self.listings.get(&id).map_or(&[][..], Vec::as_slice);
+        let listings = &self.listings[id.0 as usize];
         let fits = move |listing: &Listing| has_object == Some(listing.takes_object);
         let is_told = listings
             .iter()

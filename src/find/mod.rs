@@ -26,9 +26,9 @@ mod segments;
 mod tokens;
 mod units;
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use drafts::merge;
 pub use lexicon::{Lexicon, cite_all, headword};
@@ -41,7 +41,8 @@ pub use search::{Search, Segment};
 pub use tokens::TokenStyle;
 pub use units::{Glossed, Label, Unit, rounded, thousandths};
 
-use crate::language::{Language, Reader};
+use crate::flat::Lazy;
+use crate::language::{Language, Reader, Wordlist};
 use crate::model::{Contents, EntryId};
 use crate::ngram::Node;
 use crate::text::{Kind, Token};
@@ -114,14 +115,34 @@ pub struct Text<'a> {
 }
 
 /// A model, ready to find units. Threads can share it.
+#[derive(Serialize)]
 pub struct Finder {
     /// The model's, with its own lemmas.
+    #[serde(skip)]
     pub language: Language,
     /// Its phrases have moved to `lexicon`.
     pub contents: Contents,
     pub lexicon: Lexicon,
-    chunks: OnceLock<segments::ChunkTable>,
+    chunks: Lazy<segments::ChunkTable>,
+    /// The corpus's commonest words. Without it, each thread analyses them as they come.
+    wordlist: Lazy<Wordlist>,
+    #[serde(skip)]
     idle: Mutex<Vec<Scratch>>,
+}
+
+impl<'de> Deserialize<'de> for Finder {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let (contents, lexicon, chunks, wordlist): (Contents, _, _, _) =
+            Deserialize::deserialize(input)?;
+        Ok(Self {
+            language: contents.reading(),
+            contents,
+            lexicon,
+            chunks,
+            wordlist,
+            idle: Mutex::default(),
+        })
+    }
 }
 
 /// What one thread works with. It outlives a call, so that each distinct word is analysed once.
@@ -133,17 +154,26 @@ struct Scratch {
 
 /// Work goes through a text in blocks of whole sentences that have about this many tokens.
 const BLOCK: usize = 1024;
+/// The most words that are analysed in advance.
+const LISTED: usize = 120_000;
 
 impl Finder {
     pub fn new(mut contents: Contents) -> Self {
-        let language = contents.settings.language.clone().with_lemmas(&contents.lemmas);
+        let language = contents.reading();
         let lexicon = Lexicon::new(&language, &mut contents);
-        Self { language, contents, lexicon, chunks: OnceLock::new(), idle: Mutex::default() }
+        let (chunks, wordlist, idle) = Default::default();
+        Self { language, contents, lexicon, chunks, wordlist, idle }
     }
 
     /// Builds now what a first request would wait for.
     pub fn warm(&self) {
-        rayon::join(|| _ = self.chunk_table(), || self.contents.table.build_maps());
+        if self.wordlist.get().is_some() {
+            return;
+        }
+        let Contents { vocabulary, capitals, table, .. } = &self.contents;
+        let words = vocabulary.ids().map(|id| (vocabulary.word(id), capitals[id as usize] > 0));
+        _ = self.wordlist.set(Wordlist::new(&self.language, &Vec::from_iter(words.take(LISTED))));
+        rayon::join(|| _ = self.chunk_table(), || table.build_maps());
     }
 
     /// The units in text order. No token is in two of them.
@@ -156,7 +186,13 @@ impl Finder {
         self.with_scratch(|Scratch { reader, search }| {
             for block in blocks(text.tokens) {
                 if is_phrases || !lists.is_empty() {
-                    reader.read(&self.language, text.source, text.tokens, block.clone());
+                    reader.read(
+                        &self.language,
+                        self.wordlist.get(),
+                        text.source,
+                        text.tokens,
+                        block.clone(),
+                    );
                 }
                 let scene = phrases::Scene { language: &self.language, text, reader };
                 match method {

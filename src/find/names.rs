@@ -44,7 +44,7 @@ impl Finder {
                 let is_usually_small = || matches!(self.usage(token), (KNOWN.., ..0.05));
                 token.capitalised
                     && self.may_be_in_name(text.source, token)
-                    && (is_informative_capital(text.source, text.tokens, at) || !is_usually_small())
+                    && (is_informative_capital(text.tokens, at) || !is_usually_small())
             })
         };
         let is_pair = |at: usize| {

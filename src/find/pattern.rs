@@ -1,5 +1,6 @@
 //! A pattern: the parts of a phrase, in groups that stay together, and how each group may move.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::language::phrasebook::Category;
@@ -7,7 +8,7 @@ use crate::language::{Class, Roles, Sense};
 use crate::text::Key;
 
 /// One word, or one character, of a phrase.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub key: Key,
     /// In which ways a piece of the text may have the key.
@@ -23,7 +24,7 @@ pub struct Part {
 }
 
 /// What a group is to the phrase, which says where it may stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// The verb, or else the first words. The other groups are sought from it.
     Head,
@@ -39,7 +40,7 @@ pub enum Role {
 }
 
 /// What may lie between a group and its neighbour on the side of the head.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Gap {
     None,
     /// An adverb or two.
@@ -54,7 +55,7 @@ pub enum Gap {
     Infix,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// Its range of the pattern's parts.
     pub parts: [u8; 2],
@@ -67,7 +68,7 @@ pub struct Group {
     pub article: Roles,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     #[default]
     Fixed,
@@ -76,7 +77,7 @@ pub enum Shape {
     Name,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pattern {
     pub parts: SmallVec<[Part; 4]>,
     /// In the order of the citation.

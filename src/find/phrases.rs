@@ -1,6 +1,8 @@
 //! The matches of the `phrases` method. A match's score is how much its phrase is worth knowing,
 //! times the judge's verdict that the words are that phrase here.
 
+use serde::de::DeserializeOwned;
+
 use super::align::{Alignment, align};
 use super::index::Index;
 use super::judge::Occurrence;
@@ -27,7 +29,7 @@ pub struct Fit<'a> {
 impl Scene<'_> {
     /// Calls `each` with every fit of a pattern of `index`.
     #[inline]
-    pub fn fits<T>(&self, index: &Index<T>, mut each: impl FnMut(&Fit, &T)) {
+    pub fn fits<T: DeserializeOwned>(&self, index: &Index<T>, mut each: impl FnMut(&Fit, &T)) {
         index.suggest(self.reader, |head, pattern, owner| {
             if let Some(fit) = align(self.language.rules, self.reader, pattern, head)
                 .and_then(|alignment| self.fit(pattern, alignment))
@@ -130,7 +132,13 @@ impl Finder {
     pub(super) fn scenes(&self, text: Text, mut each: impl FnMut(&Scene)) {
         self.with_scratch(|scratch| {
             for block in blocks(text.tokens) {
-                scratch.reader.read(&self.language, text.source, text.tokens, block);
+                scratch.reader.read(
+                    &self.language,
+                    self.wordlist.get(),
+                    text.source,
+                    text.tokens,
+                    block,
+                );
                 each(&Scene { language: &self.language, text, reader: &scratch.reader });
             }
         });

@@ -2,23 +2,32 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
 use super::{Finder, Match, Method, Places, Search, Segment, Source};
-use crate::model::NO_CHUNK;
+use crate::flat::Column;
+use crate::model::{Chunk, NO_CHUNK};
 use crate::ngram::{Bits, Node, Predictability, Table, rough_log2};
 use crate::text::{Token, WordId};
 
 /// The chunks and their parts are far fewer than the n-grams, so a table of their own is faster.
+#[derive(Serialize, Deserialize)]
 pub struct ChunkTable {
     table: Table,
-    gains: Vec<Bits>,
-    /// Each node's number in the full table, and its score.
-    entries: Vec<(Node, f32)>,
+    gains: Column<Bits>,
+    entries: Column<Scored>,
 }
+
+/// A node's number in the full table, and its score.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Scored(Node, f32);
 
 impl Finder {
     /// The tokens' ids in the model's vocabulary.
     pub fn number(&self, tokens: &[Token]) -> Vec<WordId> {
-        tokens.iter().map(|token| self.contents.vocabulary.id_of(token)).collect()
+        self.contents.vocabulary.number(tokens)
     }
 
     pub(super) fn segments(
@@ -55,7 +64,7 @@ impl Finder {
                 let chunks = self.chunk_table();
                 search.run(&chunks.table, &chunks.gains, words, |segment| {
                     if segment.length > 1 {
-                        let (node, score) = chunks.entries[segment.node as usize];
+                        let Scored(node, score) = chunks.entries[segment.node as usize];
                         take(Segment { node, ..segment }, score);
                     }
                 });
@@ -92,16 +101,16 @@ impl Finder {
     pub(super) fn chunk_table(&self) -> &ChunkTable {
         self.chunks.get_or_init(|| {
             let mut gains = vec![NO_CHUNK; self.contents.table.size()];
-            self.contents.chunks.iter().for_each(|&(node, gain)| gains[node as usize] = gain);
+            self.contents.chunks.iter().for_each(|&Chunk(node, gain)| gains[node as usize] = gain);
             let (table, nodes) =
                 self.contents.table.select(|node| gains[node as usize] != NO_CHUNK);
-            let gains: Vec<_> = nodes.iter().map(|&node| gains[node as usize]).collect();
+            let gains: Column<_> = nodes.iter().map(|&node| gains[node as usize]).collect();
             let entry = |(&node, &gain)| {
-                (node, if gain == NO_CHUNK { 0.0 } else { self.ngram_score(node) })
+                Scored(node, if gain == NO_CHUNK { 0.0 } else { self.ngram_score(node) })
             };
             ChunkTable {
                 table: table.into_maps(),
-                entries: nodes.iter().zip(&gains).map(entry).collect(),
+                entries: nodes.iter().zip(&*gains).map(entry).collect(),
                 gains,
             }
         })

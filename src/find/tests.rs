@@ -85,7 +85,7 @@ fn the_work_at_each_place_is_bounded() {
     let language: Language = "en".parse().unwrap();
     let (source, mut tokens, mut reader) = ("a ".repeat(500), Vec::new(), Reader::default());
     language.tokenize(&source, &mut tokens);
-    reader.read(&language, &source, &tokens, 0..tokens.len());
+    reader.read(&language, None, &source, &tokens, 0..tokens.len());
     let phrases = (2..=20).flat_map(|words| {
         (1..words).map(move |gap| format!("{}… {}", "a ".repeat(gap), "a ".repeat(words - gap)))
     });

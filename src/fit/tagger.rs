@@ -150,7 +150,7 @@ pub fn accuracy(language: &Language, treebank: &[Vec<Written>]) -> f32 {
     for sentence in treebank {
         let (text, spans) = crate::text::spaced_spans(sentence.iter().map(|word| &word.text));
         language.adopt_spans(&text, &spans, &mut tokens);
-        reader.read(language, &text, &tokens, 0..tokens.len());
+        reader.read(language, None, &text, &tokens, 0..tokens.len());
         let found =
             reader.atoms.iter().into_group_map_by(|atom| tokens[atom.token as usize].span());
         for (word, span) in sentence

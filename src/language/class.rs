@@ -1,5 +1,6 @@
 //! Word classes, and the small sets of words that patterns name.
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 /// A word class. These are Universal Dependencies' parts of speech, with two more that matter to phrases.
@@ -71,10 +72,13 @@ impl Class {
     }
 }
 
+/// The lists of a language's rules that hold a word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
+pub struct Roles(u16);
+
 bitflags::bitflags! {
-    /// The lists of a language's rules that hold a word.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Roles: u16 {
+    impl Roles: u16 {
         const DEFINITE = 1;
         const INDEFINITE = 1 << 1;
         const POSSESSIVE = 1 << 2;

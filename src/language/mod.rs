@@ -15,6 +15,7 @@ pub mod rules;
 mod splitting;
 mod spread;
 pub mod tagger;
+mod wordlist;
 
 use std::fmt;
 use std::ops::Deref;
@@ -24,10 +25,11 @@ use std::sync::Arc;
 use icu_locale_core::LanguageIdentifier;
 use serde::{Deserialize, Serialize};
 
-pub use atoms::{Atom, Handle, Reader, Sense};
+pub use atoms::{Atom, Reader};
 pub use class::{CLASSES, Class, Roles};
 pub use folders::{Grammar, built_in_models};
 pub use readings::{Bond, Piece, Reading, Word};
+pub use wordlist::{Handle, Sense, Wordlist};
 
 use crate::Error;
 use crate::text::Tokenizer;

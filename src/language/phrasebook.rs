@@ -66,7 +66,7 @@ pub enum Level {
     C2,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Row {
     pub phrase: &'static str,
     pub category: Category,

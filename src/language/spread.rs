@@ -4,13 +4,16 @@ use crate::text::{Token, is_han, is_hiragana};
 
 const LONGEST_RUBY: usize = 8;
 
-/// The number of tokens in a word that a hyphen breaks at the end of a line.
+/// Whether a hyphen of some kind follows the token. It has no branch.
 #[inline]
+pub fn may_be_broken(text: &str, token: &Token) -> bool {
+    let byte = |after: usize| text.as_bytes().get(token.end as usize + after).copied().unwrap_or(0);
+    (byte(0) == b'-') | (byte(1) == 0xad) | (byte(0) == 0xe2) & (byte(2) == 0x90)
+}
+
+/// The number of tokens in a word that a hyphen breaks at the end of a line.
 pub fn broken_word(text: &str, tokens: &[Token]) -> Option<usize> {
     let end = tokens[0].span().end;
-    if !matches!(text.as_bytes().get(end), Some(b'-' | 0xc2 | 0xe2)) {
-        return None;
-    }
     let length = if tokens.get(1)?.is_word() { 2 } else { 3 };
     let second = tokens.get(length - 1).filter(|second| second.is_word())?;
     let space = text[end..second.span().start].strip_prefix(['-', '‐', '\u{ad}'])?;

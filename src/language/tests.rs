@@ -111,7 +111,7 @@ fn japanese_words_keep_their_endings() {
     for expected in ["声|が|聞こえない", "本|を|読んだ", "値段|が|上がって"] {
         let text = expected.replace('|', "");
         language.tokenize(&text, &mut tokens);
-        reader.read(&language, &text, &tokens, 0..tokens.len());
+        reader.read(&language, None, &text, &tokens, 0..tokens.len());
         let marked = reader
             .atoms
             .iter()

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::decomposition::{Decomposition, Entry};
 use crate::model::NO_CHUNK;
-use crate::ngram::{Bits, Node, Predictability, Table};
+use crate::ngram::{Bits, Halves, Node, Predictability, Table};
 
 /// Both columns are indexed by node.
 #[derive(Clone, Default)]
@@ -69,7 +69,7 @@ fn completes_a_part(table: &Table, entry: &Entry) -> bool {
 /// The paper's test, eased for a common entry with loose halves ("on the whole"), and tightened
 /// for one that only adds a word to a tight unit ("the united states").
 fn is_worth_its_length(table: &Table, entry: &Entry, commonness: f32) -> bool {
-    let (prefix, suffix) = table.halves[entry.node as usize];
+    let Halves(prefix, suffix) = table.halves[entry.node as usize];
     let tightest =
         table.cohesion(prefix, entry.length - 1).max(table.cohesion(suffix, entry.length - 1));
     bits(entry.margin()).clamp(-10.0, 5.0) + commonness - 1.25 * tightest > -4.0

@@ -23,7 +23,7 @@ pub use trainer::{Trained, Trainer};
 
 use crate::language::Language;
 use crate::language::phrasebook::Category;
-use crate::model::{Contents, NO_CHUNK, Settings, USUAL_MAX_WORDS, usual_min_count};
+use crate::model::{Chunk, Contents, NO_CHUNK, Settings, USUAL_MAX_WORDS, usual_min_count};
 use crate::ngram::{Bits, Counts, Frames, Predictability, Table};
 use crate::text::Vocabulary;
 use chunks::Chunks;
@@ -274,7 +274,8 @@ impl Survey {
             |word| (32.0 * self.usage.capital_share(word, self.table.count(word))).round() as u8;
         let capitals = (0..self.vocabulary.size() as u32).map(share).collect();
         let Options { language, max_words, corpus_only, .. } = options;
-        let chunks = (0..).zip(self.chunks.gains).filter(|&(_, gain)| gain != NO_CHUNK).collect();
+        let chunks = (0..).zip(self.chunks.gains).filter(|&(_, gain)| gain != NO_CHUNK);
+        let chunks = chunks.map(|(node, gain)| Chunk(node, gain)).collect();
         Contents {
             settings: Settings {
                 language: language.clone(),
@@ -291,9 +292,9 @@ impl Survey {
             lemmas: options.lemmas.clone(),
             vocabulary: self.vocabulary,
             table: self.table,
-            frames: self.frames,
-            gains: self.gains,
-            splits: self.paper.splits,
+            frames: self.frames.into(),
+            gains: self.gains.into(),
+            splits: self.paper.splits.into(),
             chunks,
             capitals,
             phrases,

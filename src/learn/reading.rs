@@ -91,13 +91,12 @@ fn number(
     let is_shouted = |at: usize| {
         !text[tokens[at - 1].span().start..tokens[at].span().end].contains(char::is_lowercase)
     };
-    for (at, token) in tokens.iter().enumerate() {
-        let id = vocabulary.id_of(token);
+    for (at, (token, id)) in tokens.iter().zip(vocabulary.number(tokens)).enumerate() {
         if id == RARE && token.kind == Kind::Word {
             new.push((words.len(), *token));
         }
         if id != BREAK || words.last().is_some_and(|&last| last != BREAK) {
-            words.push(if is_informative_capital(text, tokens, at) && !is_shouted(at) {
+            words.push(if is_informative_capital(tokens, at) && !is_shouted(at) {
                 id | CAPITAL
             } else {
                 id

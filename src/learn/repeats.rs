@@ -15,7 +15,8 @@ use rayon::prelude::*;
 
 use super::reading::Read;
 use super::shards::{Shard, visit};
-use crate::ngram::{Budget, Spool, Tally, scatter};
+use crate::flat::scatter;
+use crate::ngram::{Budget, Spool, Tally};
 use crate::text::{BREAK, CAPITAL, FIRST_WORD, Key, WordId};
 
 /// The words that make a window long. A clause counts once, so a run of one stock reply never is.

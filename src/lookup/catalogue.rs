@@ -1,41 +1,52 @@
 //! A lexicon laid out for searching. The phrases have one, and the n-grams of the other methods share one.
 
 use std::cmp::Reverse;
-use std::sync::OnceLock;
 
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::index::Index;
 use super::{Item, Lookup, Order};
 use crate::find::Method;
+use crate::flat::{Column, Lazy};
 use crate::language::phrasebook::{Category, Level};
 use crate::model::{DEFAULT_MIN_SCORE, EntryId};
 use crate::text::Vocabulary;
 
 /// Its entries are numbered commonest first.
+#[derive(Serialize, Deserialize)]
 pub struct Catalogue {
     /// Each entry's id or node.
-    items: Vec<u32>,
-    pub traits: Vec<Traits>,
+    items: Column<u32>,
+    pub traits: Column<Traits>,
     /// The phrases' own words, among which are a dictionary's. N-grams use the model's.
     pub vocabulary: Option<Vocabulary>,
     pub index: Index,
     /// Each entry's place by score, and by association.
-    ranks: [OnceLock<Vec<u32>>; 2],
+    ranks: [Lazy<Column<u32>>; 2],
 }
 
 /// What a search can filter by.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Traits {
     /// After this many of its words in the index come those of its other forms.
     pub length: u8,
     /// A bit for each method that has it.
     methods: u8,
-    pub category: Option<Category>,
-    pub level: Option<Level>,
+    /// Each is one more than its number, or 0.
+    category: u8,
+    level: u8,
 }
 
 impl Traits {
+    /// `None` stands for any.
+    pub fn has(self, category: Option<Category>, level: Option<Level>) -> bool {
+        category.is_none_or(|category| category as u8 + 1 == self.category)
+            && level.is_none_or(|level| level as u8 + 1 == self.level)
+    }
+
     pub fn is_in(self, method: Method) -> bool {
         self.methods >> method as u8 & 1 == 1
     }
@@ -92,7 +103,7 @@ impl<'a> Lookup<'a> {
         let index = Index::new(&vocabulary, words.into_iter().map(Vec::into_iter));
         Catalogue {
             items: ids.into_iter().map(|id| id.0).collect(),
-            traits,
+            traits: traits.into(),
             vocabulary: Some(vocabulary),
             index,
             ranks: Default::default(),
@@ -106,7 +117,13 @@ impl<'a> Lookup<'a> {
         let traits =
             items.iter().map(|&node| self.traits(Item::Ngram(node), table.length(node))).collect();
         let index = Index::new(vocabulary, items.iter().map(|&node| table.words(node)));
-        Catalogue { items, traits, vocabulary: None, index, ranks: Default::default() }
+        Catalogue {
+            items: items.into(),
+            traits,
+            vocabulary: None,
+            index,
+            ranks: Default::default(),
+        }
     }
 
     pub(super) fn traits(self, item: Item, length: usize) -> Traits {
@@ -119,7 +136,12 @@ impl<'a> Lookup<'a> {
             .into_iter()
             .map(|method| u8::from(self.has(method, item)) << method as u8)
             .sum();
-        Traits { length: length.min(u8::MAX.into()) as u8, methods, category, level }
+        Traits {
+            length: length.min(u8::MAX.into()) as u8,
+            methods,
+            category: category.map_or(0, |own| own as u8 + 1),
+            level: level.map_or(0, |own| own as u8 + 1),
+        }
     }
 
     /// Each entry's place in an order other than that of their numbers.
@@ -142,7 +164,7 @@ impl<'a> Lookup<'a> {
                 .into_iter()
                 .zip(0..)
                 .for_each(|((_, entry), rank)| ranks[entry as usize] = rank);
-            ranks
+            ranks.into()
         }))
     }
 

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Lookup;
-use super::groups::Groups;
+use crate::flat::{Column, Groups};
 use crate::ngram::{Node, Together};
 use crate::text::{FIRST_WORD, Vocabulary, WordId, is_known};
 
@@ -53,13 +53,14 @@ pub struct Measures {
 }
 
 /// The table finds what follows an n-gram. This has the rest.
+#[derive(Serialize, Deserialize)]
 pub struct Neighbours {
     lemmas: Vocabulary,
     /// By word.
-    lemma_of: Vec<u32>,
+    lemma_of: Column<u32>,
     /// By lemma: its words, commonest first, and their total count.
     forms: Groups,
-    counts: Vec<u64>,
+    counts: Column<u64>,
     /// By node: the n-grams that are one word and then it.
     preceded: Groups,
 }
@@ -71,7 +72,7 @@ impl<'a> Lookup<'a> {
                 (self.table(), &self.finder.contents.vocabulary, Vocabulary::default());
             let own =
                 words.words().map(|word| lemmas.add(self.language().analyse(word).whole.lemma()));
-            let lemma_of: Vec<_> = (0..FIRST_WORD).chain(own).collect();
+            let lemma_of: Column<_> = (0..FIRST_WORD).chain(own).collect();
             let forms = Groups::of_pairs(lemmas.size(), lemma_of.iter().copied().zip(0..));
             let counts = (0..forms.count())
                 .map(|lemma| forms.get(lemma).iter().map(|&word| table.count(word)).sum())

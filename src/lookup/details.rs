@@ -7,7 +7,7 @@ use super::{Item, Lookup, Query, Summary};
 use crate::find::{Gloss, Method};
 use crate::language::phrasebook;
 use crate::model::id;
-use crate::ngram::{Association, Node, permutation_entropy};
+use crate::ngram::{Association, Halves, Node, permutation_entropy};
 
 const RELATED: usize = 6;
 /// Longer phrases have too many orders to look up.
@@ -155,7 +155,7 @@ impl<'a> Lookup<'a> {
         let table = self.table();
         let count = |node| table.count(node);
         if let Some((a, b, c)) = table.words(node).collect_tuple() {
-            let ((ab, bc), a_c) = (
+            let (Halves(ab, bc), a_c) = (
                 table.halves[node as usize],
                 table.context_count(&self.finder.contents.frames, node, 3, 1),
             );

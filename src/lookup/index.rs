@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use super::groups::Groups;
+use serde::{Deserialize, Serialize};
+
+use crate::flat::{Column, Groups};
 use crate::text::{Vocabulary, WordId, is_known};
 
 /// An inverted index over numbered entries. A word goes by its *place* in the alphabet, so that all
 /// the words with one prefix have their entries side by side.
+#[derive(Serialize, Deserialize)]
 pub struct Index {
-    alphabetical: Vec<WordId>,
+    alphabetical: Column<WordId>,
     /// By word id.
-    places: Vec<u32>,
+    places: Column<u32>,
     /// By place: the entries that hold the word, ascending.
     pub entries: Groups,
     /// By entry: the places of its words, in order.
@@ -35,7 +38,7 @@ impl Index {
                 .map(move |at| (own[at], entry))
         };
         let entries = Groups::of_pairs(alphabetical.len(), (0..words.count()).flat_map(distinct));
-        Self { alphabetical, places, entries, words }
+        Self { alphabetical: alphabetical.into(), places: places.into(), entries, words }
     }
 
     pub fn place(&self, vocabulary: &Vocabulary, word: &str) -> Option<u32> {

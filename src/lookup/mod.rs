@@ -3,19 +3,18 @@
 mod catalogue;
 mod collocates;
 mod details;
-mod groups;
+
 mod index;
 mod search;
 
-use std::sync::OnceLock;
-
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use collocates::{Collocate, Measures, Side, four_places};
 pub use details::Details;
 pub use search::{Order, Page, Query};
 
 use crate::find::{Finder, LONGEST_NAME, Label, Method, rounded};
+use crate::flat::Lazy;
 use crate::language::Language;
 use crate::model::{DEFAULT_MIN_SCORE, EntryId};
 use crate::ngram::{Node, Table};
@@ -39,11 +38,11 @@ pub struct Summary<'a> {
 }
 
 /// Each is built on first use, so that a short command pays only for what it needs.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Indexes {
-    phrases: OnceLock<catalogue::Catalogue>,
-    ngrams: OnceLock<catalogue::Catalogue>,
-    neighbours: OnceLock<collocates::Neighbours>,
+    phrases: Lazy<catalogue::Catalogue>,
+    ngrams: Lazy<catalogue::Catalogue>,
+    neighbours: Lazy<collocates::Neighbours>,
 }
 
 /// Answers questions about one model's lexicons.

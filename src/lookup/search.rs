@@ -139,8 +139,7 @@ impl Query {
         traits.is_in(self.method)
             && (self.min_words.unwrap_or(0)..=self.max_words.unwrap_or(u8::MAX))
                 .contains(&traits.length)
-            && (self.category.is_none() || self.category == traits.category)
-            && (self.level.is_none() || self.level == traits.level)
+            && traits.has(self.category, self.level)
     }
 }
 

@@ -3,8 +3,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Contents, Entry};
-use crate::ngram::{LONGEST, Table};
+use super::{Chunk, Contents, Entry};
+use crate::ngram::{Halves, LONGEST, Table};
 use crate::text::{FIRST_WORD, WordId};
 
 /// No count comes near this, and sums of counts under it cannot overflow.
@@ -37,7 +37,10 @@ impl Contents {
             && self.splits[..FIRST_WORD as usize] == [0, 0]
             && (1..=table.depth()).all(splits_inside)
             && self.chunks.is_sorted_by(|a, b| a.0 < b.0)
-            && self.chunks.iter().all(|(node, gain)| table.multiword().contains(node) && *gain > 0)
+            && self
+                .chunks
+                .iter()
+                .all(|Chunk(node, gain)| table.multiword().contains(node) && *gain > 0)
     }
 
     fn has_sound_phrases(&self) -> bool {
@@ -60,12 +63,12 @@ fn is_sound(table: &Table, words: usize) -> bool {
         let halves = &table.halves[level.start as usize..level.end as usize];
         let overlap = |prefix, suffix| table.drop_first(prefix, 1) == table.drop_last(suffix, 1);
         halves.is_sorted_by(|a, b| a < b)
-            && halves.iter().all(|(prefix, suffix)| {
+            && halves.iter().all(|Halves(prefix, suffix)| {
                 shorter.contains(prefix) && shorter.contains(suffix) && overlap(*prefix, *suffix)
             })
     };
     has_shape
-        && table.halves[..words].iter().all(|&halves| halves == (0, 0))
+        && table.halves[..words].iter().all(|&halves| halves == Halves::default())
         && table.counts[FIRST_WORD as usize..].iter().all(|count| (1..=table.total).contains(count))
         && (2..=table.depth()).all(is_level)
 }

@@ -1,6 +1,6 @@
 //! A smaller model that finds nearly the same phrases.
 
-use super::{Contents, DEFAULT_MIN_SCORE, PhraseKind};
+use super::{Chunk, Contents, DEFAULT_MIN_SCORE, PhraseKind};
 use crate::ngram::Node;
 
 /// Of a phrase's forms, this many show how it inflects.
@@ -22,7 +22,8 @@ impl Contents {
         let frames = kept.iter().flat_map(slots).copied().collect();
         let gains = kept.iter().map(|&node| self.gains[node as usize]).collect();
         let splits = kept.iter().map(|&node| self.splits[node as usize]).collect();
-        let renumber = |&(node, gain)| Some((kept.binary_search(&node).ok()? as Node, gain));
+        let renumber =
+            |&Chunk(node, gain)| Some(Chunk(kept.binary_search(&node).ok()? as Node, gain));
         let chunks = self.chunks.iter().filter_map(renumber).collect();
 
         // Capitals find names anyway, and what is both rare and weak is seldom a unit.

@@ -20,7 +20,7 @@ pub enum PhraseKind {
 }
 
 /// An entry's place in its lexicon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EntryId(pub u32);
 
 /// One phrase, in all its forms.

@@ -7,11 +7,13 @@ mod entry;
 pub mod id;
 pub mod records;
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 pub use entry::{DEFAULT_MIN_SCORE, Entry, EntryId, Habits, Logit, PhraseKind, sigmoid};
 pub use records::Records;
 
+use crate::flat::Column;
 use crate::language::Language;
 use crate::language::phrasebook::Category;
 use crate::ngram::{Bits, Node, Table};
@@ -20,7 +22,12 @@ use crate::text::{Vocabulary, WordId};
 /// The gain of an n-gram that is no chunk.
 pub const NO_CHUNK: Bits = Bits::MIN;
 
-#[derive(Clone)]
+/// An n-gram that the `chunks` method may choose, with its gain.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Chunk(pub Node, pub Bits);
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Contents {
     pub settings: Settings,
     /// Folded forms with their lemmas.
@@ -30,15 +37,15 @@ pub struct Contents {
     pub vocabulary: Vocabulary,
     pub table: Table,
     /// The skip-gram count for each inner word of each n-gram.
-    pub frames: Vec<u64>,
+    pub frames: Column<u64>,
     /// By node: its gain in the initial segmentation.
-    pub gains: Vec<Bits>,
+    pub gains: Column<Bits>,
     /// By node: where the paper's decomposition breaks it, or 0.
-    pub splits: Vec<u8>,
-    /// The chunks, ascending, with their gains.
-    pub chunks: Vec<(Node, Bits)>,
+    pub splits: Column<u8>,
+    /// Ascending.
+    pub chunks: Column<Chunk>,
     /// By word: how many of its uses have a capital that their place does not explain, in 32nds.
-    pub capitals: Vec<u8>,
+    pub capitals: Column<u8>,
     /// The learned phrases, in the order of their spellings. A dictionary's are joined to them on
     /// loading, so that it can be removed.
     pub phrases: Vec<Entry>,
@@ -110,6 +117,11 @@ impl Contents {
             && !(corpus_only || has_own_min_count || keep_duplicates || examples)
     }
 
+    /// The language, with the user's lemmas.
+    pub fn reading(&self) -> Language {
+        self.settings.language.clone().with_lemmas(&self.lemmas)
+    }
+
     pub fn capital_share(&self, word: WordId) -> f32 {
         f32::from(self.capitals[word as usize]) / 32.0
     }
@@ -126,7 +138,7 @@ impl Contents {
     }
 
     pub fn chunk_gain(&self, node: Node) -> Option<Bits> {
-        self.chunks.binary_search_by_key(&node, |&(node, _)| node).ok().map(|at| self.chunks[at].1)
+        self.chunks.binary_search_by_key(&node, |chunk| chunk.0).ok().map(|at| self.chunks[at].1)
     }
 
     pub fn facts(&self) -> Facts {

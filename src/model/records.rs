@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Contents;
-use crate::ngram::{Node, Table};
+use super::{Chunk, Contents};
+use crate::ngram::{Halves, Node, Table};
 use crate::text::Vocabulary;
 
 pub type Records = BTreeMap<String, Vec<u8>>;
@@ -42,17 +42,17 @@ impl Contents {
         put(
             out,
             "lexicon/chunks/gains",
-            &self.chunks.iter().map(|&(_, gain)| gain).collect::<Vec<_>>(),
+            &self.chunks.iter().map(|chunk| chunk.1).collect::<Vec<_>>(),
         );
-        put(out, "lexicon/chunks/nodes", &differences(self.chunks.iter().map(|&(node, _)| node)));
+        put(out, "lexicon/chunks/nodes", &differences(self.chunks.iter().map(|chunk| chunk.0)));
         put(out, "lexicon/initial", &self.gains);
         put(out, "lexicon/paper", &self.splits);
         put(out, "lexicon/phrases", &self.phrases);
         put(out, "ngrams/counts", &table.counts);
         put(out, "ngrams/frames", &self.frames);
-        put(out, "ngrams/prefixes", &differences(table.halves.iter().map(|&(prefix, _)| prefix)));
+        put(out, "ngrams/prefixes", &differences(table.halves.iter().map(|halves| halves.0)));
         put(out, "ngrams/shape", &[(table.total, &table.starts)]);
-        put(out, "ngrams/suffixes", &differences(table.halves.iter().map(|&(_, suffix)| suffix)));
+        put(out, "ngrams/suffixes", &differences(table.halves.iter().map(|halves| halves.1)));
         put(out, "vocabulary", &self.vocabulary.words().collect::<Vec<_>>());
         records
     }
@@ -67,8 +67,12 @@ impl Contents {
                 get(records, "ngrams/shape")?.pop().context("it has no n-gram table")?;
             let halves =
                 sums(get(records, "ngrams/prefixes")?).zip(sums(get(records, "ngrams/suffixes")?));
-            let table =
-                Table::of_columns(total, starts, halves.collect(), get(records, "ngrams/counts")?);
+            let table = Table::of_columns(
+                total,
+                starts,
+                halves.map(|(prefix, suffix)| Halves(prefix, suffix)).collect(),
+                get(records, "ngrams/counts")?,
+            );
             Ok((table, get(records, "lexicon/phrases")?))
         };
         let (words, table) = rayon::join(words, table);
@@ -79,13 +83,14 @@ impl Contents {
             evidence: get(records, "evidence")?,
             vocabulary,
             table,
-            frames: get(records, "ngrams/frames")?,
-            gains: get(records, "lexicon/initial")?,
-            splits: get(records, "lexicon/paper")?,
+            frames: get(records, "ngrams/frames")?.into(),
+            gains: get(records, "lexicon/initial")?.into(),
+            splits: get(records, "lexicon/paper")?.into(),
             chunks: sums(get(records, "lexicon/chunks/nodes")?)
                 .zip(get(records, "lexicon/chunks/gains")?)
+                .map(|(node, gain)| Chunk(node, gain))
                 .collect(),
-            capitals: get(records, "capitals")?,
+            capitals: get(records, "capitals")?.into(),
             phrases,
             former_ids: get(records, "former-ids")?,
             dictionaries: get(records, "dictionaries")?,

@@ -1,7 +1,8 @@
 //! Skip-grams: n-grams with one inner word left open, such as "in * of".
 
 use super::lattice::keep;
-use super::{Lattice, PairMap, Table, pair};
+use super::{Lattice, Table};
+use crate::flat::{PairMap, pair};
 use crate::text::{BREAK, WordId};
 
 /// The frames of a table's n-grams, numbered from 1. No others are needed, since a frame's count
@@ -28,7 +29,7 @@ impl Frames {
         let (mut map, mut size) = (PairMap::with_capacity(keys.len()), 1);
         let number = |key| {
             if map.get(key) == 0 {
-                map.insert(key, size as u32);
+                map.set(key, size as u32);
                 size += 1;
             }
             map.get(key)

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Node, Table, pair};
+use super::{Node, Table};
+use crate::flat::pair;
 use crate::text::{BREAK, WordId, is_known};
 
 /// Cuts a text at breaks into stretches whose lattice fits the processor's cache.

@@ -6,7 +6,7 @@
 mod association;
 mod frames;
 mod lattice;
-mod pairs;
+
 mod predictability;
 mod spool;
 mod table;
@@ -15,8 +15,8 @@ mod tally;
 pub use association::{Association, Together, permutation_entropy};
 pub use frames::Frames;
 pub use lattice::{Lattice, blocks};
-pub use pairs::{PairMap, pair, scatter, unpair};
+
 pub use predictability::{Bits, Predictability, log_odds, log2, rough_log2};
 pub use spool::{Block, Budget, Spool};
-pub use table::{LONGEST, Node, Table};
+pub use table::{Halves, LONGEST, Node, Table};
 pub use tally::{Counts, Sink, Tally};

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Node, Table};
+use super::{Halves, Node, Table};
 
 /// A logarithm to base 2, in units of 2⁻¹⁶. Integer sums are exact, so ties are real ties and the
 /// model does not depend on the order of work.
@@ -53,7 +53,7 @@ impl Predictability {
             let rows = new.par_chunks_exact_mut(length).zip(level).with_min_len(4096);
             let level_gains = rows.map(|(row, node)| {
                 // A word's best context is the whole n-gram, or lies in one of its halves.
-                let (prefix, suffix) = table.halves[node as usize];
+                let Halves(prefix, suffix) = table.halves[node as usize];
                 for (slot, pred) in row.iter_mut().enumerate() {
                     let left = if slot < length - 1 { of(prefix)[slot] } else { Bits::MIN };
                     let right = if slot > 0 { of(suffix)[slot - 1] } else { Bits::MIN };

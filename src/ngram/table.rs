@@ -1,12 +1,13 @@
 //! Every n-gram at the threshold, with its count.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, PairMap, Sink, Together, pair, unpair};
+use super::{Counts, Sink, Together};
+use crate::flat::{Column, Lazy, PairMap, pair, unpair};
 use crate::text::{BREAK, FIRST_WORD, WordId, is_known};
 
 /// An n-gram's number. Words come first, under their own ids, and then each length in turn.
@@ -15,39 +16,50 @@ pub type Node = u32;
 /// The most words that a unit may have.
 pub const LONGEST: usize = 20;
 
+/// An n-gram's prefix and suffix.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Pod, Zeroable)]
+#[repr(C)]
+pub struct Halves(pub Node, pub Node);
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Table {
     /// The corpus's size in words.
     pub total: u64,
     /// The n-grams of length `n` are the nodes from `starts[n - 1]` to `starts[n]`.
     pub starts: Vec<Node>,
-    /// Each node's prefix and suffix, in ascending order within a length. A word has neither.
-    pub halves: Vec<(Node, Node)>,
-    pub counts: Vec<u64>,
-    #[serde(skip)]
-    maps: [OnceLock<PairMap>; LONGEST],
+    /// In ascending order within a length. A word has none.
+    pub halves: Column<Halves>,
+    pub counts: Column<u64>,
+    maps: [Lazy<PairMap>; LONGEST],
 }
 
 impl Table {
     /// A table of words only. `counts` is indexed by word id.
     pub fn of_words(counts: Vec<u64>, total: u64) -> Self {
         let starts = vec![FIRST_WORD, counts.len() as Node];
-        Self::of_columns(total, starts, vec![(0, 0); counts.len()], counts)
+        Self::of_columns(total, starts, vec![Halves::default(); counts.len()], counts)
     }
 
     pub fn of_columns(
         total: u64,
         starts: Vec<Node>,
-        halves: Vec<(Node, Node)>,
+        halves: Vec<Halves>,
         counts: Vec<u64>,
     ) -> Self {
-        Self { total, starts, halves, counts, maps: Default::default() }
+        Self {
+            total,
+            starts,
+            halves: halves.into(),
+            counts: counts.into(),
+            maps: Default::default(),
+        }
     }
 
     /// Adds the next length, from the counts of the keys that `emit_pairs` gave.
     pub fn extend(&mut self, ngrams: &Counts) {
-        self.halves.extend(ngrams.iter().map(|&(key, _)| unpair(key)));
-        self.counts.extend(ngrams.iter().map(|&(_, count)| count));
+        let halves = ngrams.iter().map(|&(key, _)| unpair(key));
+        self.halves.to_mut().extend(halves.map(|(prefix, suffix)| Halves(prefix, suffix)));
+        self.counts.to_mut().extend(ngrams.iter().map(|&(_, count)| count));
         self.starts
             .push(Node::try_from(self.counts.len()).expect("the threshold bounds the table"));
     }
@@ -142,14 +154,24 @@ impl Table {
         self.maps[length - 1].get_or_init(|| {
             let level = self.level(length);
             let halves = &self.halves[level.start as usize..level.end as usize];
-            PairMap::numbering(halves.iter().map(|&(left, right)| pair(left, right)), level.start)
+            PairMap::numbering(
+                halves.iter().map(|&Halves(left, right)| pair(left, right)),
+                level.start,
+            )
         })
     }
 
     /// Keeps only what a lattice needs.
     pub fn into_maps(self) -> Self {
         (2..=self.depth()).for_each(|length| _ = self.map(length));
-        Self { halves: Vec::new(), counts: Vec::new(), ..self }
+        Self { halves: Column::default(), counts: Column::default(), ..self }
+    }
+
+    /// A copy without the maps, which are quicker to build than to send.
+    pub fn bare(&self) -> Self {
+        let (starts, halves, counts) =
+            (self.starts.clone(), self.halves.clone(), self.counts.clone());
+        Self { total: self.total, starts, halves, counts, maps: Default::default() }
     }
 
     pub fn free_maps(&mut self) {
@@ -205,7 +227,7 @@ impl Table {
             (0..self.size() as Node).map(|n| n < self.starts[1] || keep(n)).collect();
         for node in self.multiword().rev() {
             if kept[node as usize] {
-                let (prefix, suffix) = self.halves[node as usize];
+                let Halves(prefix, suffix) = self.halves[node as usize];
                 (kept[prefix as usize], kept[suffix as usize]) = (true, true);
             }
         }
@@ -213,8 +235,9 @@ impl Table {
         let mut new = vec![0; self.size()];
         old.iter().zip(0..).for_each(|(&old, number)| new[old as usize] = number);
         let halves = old.iter().map(|&node| self.halves[node as usize]);
-        let halves =
-            halves.map(|(left, right)| (new[left as usize], new[right as usize])).collect();
+        let halves = halves
+            .map(|Halves(left, right)| Halves(new[left as usize], new[right as usize]))
+            .collect();
         let starts =
             self.starts.iter().map(|&start| old.partition_point(|&node| node < start) as Node);
         let counts = old.iter().map(|&node| self.count(node)).collect();

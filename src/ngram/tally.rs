@@ -9,8 +9,8 @@ use anyhow::{Error, Result};
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::pairs::scatter;
 use super::{Block, Budget, Spool};
+use crate::flat::scatter;
 
 /// Keys in ascending order, with their counts. No key is 0.
 pub type Counts = Vec<(u64, u64)>;

@@ -58,8 +58,19 @@ pub struct Registry {
 impl Served {
     fn new(name: &str, Version { id, created, contents, .. }: Version) -> Arc<Self> {
         let (facts, model) = (contents.facts(), Model::new(contents));
-        model.finder.warm();
-        model.lookup().warm();
+        Self::ready(name, (id, facts), created, model)
+    }
+
+    fn ready(
+        name: &str,
+        (id, facts): (String, Facts),
+        created: Option<String>,
+        model: Model,
+    ) -> Arc<Self> {
+        model.warm();
+        // Loading needs far more memory than serving does.
+        rayon::broadcast(|_| mimalloc::collect(true));
+        mimalloc::collect(true);
         tracing::info!(model = name, version = id, "loaded");
         Arc::new(Self {
             identity: ModelVersion { name: name.into(), version: id },
@@ -124,7 +135,9 @@ impl Registry {
         let (model, served) = self.built_in.get(name)?;
         let load = || {
             served.get_or_init(|| {
-                Served::new(name, model.read().expect("a test loads each built-in model"))
+                let ready =
+                    || anyhow::Ok(Served::ready(name, model.describe()?, None, model.load()?));
+                ready().expect("a test loads each built-in model")
             })
         };
         // Other requests must not wait on this thread while it loads.
@@ -164,8 +177,6 @@ impl Registry {
                     Slot { served, problem, tried: (versions, Instant::now()) },
                     metrics,
                 );
-                // Loading needs far more memory than serving does.
-                rayon::broadcast(|_| mimalloc::collect(true));
                 mimalloc::collect(true);
             }
         }

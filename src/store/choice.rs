@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 
 use super::{Version, archive};
-use crate::Error;
 use crate::language::built_in_models;
 use crate::model::Facts;
+use crate::{Error, Model};
 
 pub const ENGLISH: &str = "en";
 /// With this before its name, a built-in model is reached even if a stored one has taken the name.
@@ -39,6 +39,15 @@ impl BuiltIn {
         let (contents, digest) = archive::read(self.bytes)
             .with_context(|| format!("the built-in model {} is unusable", self.name))?;
         Ok(Version { id: version(&digest), created: None, contents, problem: None })
+    }
+
+    pub fn load(self) -> Result<Model> {
+        let build = || Ok(Model::new(self.read()?.contents));
+        #[cfg(feature = "store")]
+        if let Some(cache) = super::cache::Cache::of_built_in(self.name) {
+            return cache.load(build, Model::warm);
+        }
+        build()
     }
 
     /// Its version and its facts, without unpacking it.

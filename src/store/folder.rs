@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
+use super::cache::Cache;
+use super::choice::BuiltIn;
 use super::history::History;
 use super::version::{self, Manifest};
 use super::{Name, Version, choice};
@@ -47,8 +49,27 @@ impl Store {
     /// Reads a model's current version or, if that is damaged, the last good one. A name that the
     /// store lacks may be a built-in model's.
     pub fn load(&self, name: &str) -> Result<Model, Error> {
-        super::contained(|| Ok(Model::new(self.open(&name.parse()?)?.contents)))
-            .map_err(Error::of_model)
+        let load = |name: Name| match self.built_in(&name)? {
+            Some(built_in) => built_in.load(),
+            None => Ok(Model::new(self.read(&name)?.contents)),
+        };
+        super::contained(|| load(name.parse()?)).map_err(Error::of_model)
+    }
+
+    /// The model through its cache, unless its current version is damaged. A cache stays in memory for good, so
+    /// this is for short-lived processes.
+    pub(crate) fn cached(&self, name: &Name) -> Result<Option<Model>> {
+        if let Some(built_in) = self.built_in(name)? {
+            return built_in.load().map(Some);
+        }
+        let (versions, None) = self.versions(name) else { return Ok(None) };
+        let load = |id: &String| {
+            let folder = self.folder(name).join(id);
+            version::verify(&folder)?;
+            let build = || Ok(Model::new(version::read(&folder)?.1));
+            Cache::of_version(&folder).load(build, |model| model.finder.warm())
+        };
+        Ok(versions.first().and_then(|id| super::contained(|| load(id)).ok()))
     }
 
     /// Makes a model the current version of its name, which a running server picks up, and returns the version's id.
@@ -87,10 +108,13 @@ impl Store {
 
     /// The stored model of that name, or else the built-in one.
     pub(crate) fn open(&self, name: &Name) -> Result<Version> {
-        match choice::built_in(name.as_str()) {
-            Some(built_in) if !self.names()?.contains(name) => built_in.read(),
-            _ => self.read(name),
-        }
+        self.built_in(name)?.map_or_else(|| self.read(name), BuiltIn::read)
+    }
+
+    /// The built-in model of that name, unless a stored one has taken it.
+    fn built_in(&self, name: &Name) -> Result<Option<BuiltIn>> {
+        let Some(built_in) = choice::built_in(name.as_str()) else { return Ok(None) };
+        Ok((!self.names()?.contains(name)).then_some(built_in))
     }
 
     pub(crate) fn names(&self) -> Result<Vec<Name>> {

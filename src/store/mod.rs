@@ -7,6 +7,8 @@
 //! ```
 
 pub(crate) mod archive;
+#[cfg(feature = "store")]
+mod cache;
 pub(crate) mod choice;
 #[cfg(feature = "store")]
 mod database;
@@ -61,10 +63,11 @@ pub(crate) fn try_out(contents: Contents) -> anyhow::Result<()> {
 }
 
 /// A model that is built into the library: `en`, `es`, `fr`, `de`, `it`, `pt`, `ja` or `zh`, if the
-/// Cargo feature of that name is on. Each call unpacks it anew, so keep the result.
+/// Cargo feature of that name is on. Keep the result. With the feature `store`, the first call leaves a
+/// cache in the user's cache folder, from which later ones start in milliseconds.
 pub fn built_in(name: &str) -> Result<Model, Error> {
     let file = choice::built_in(name).ok_or_else(|| choice::unknown(name, &[]))?;
-    Ok(Model::new(file.read().map_err(Error::of_model)?.contents))
+    file.load().map_err(Error::of_model)
 }
 
 /// The built-in English model.

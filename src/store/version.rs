@@ -90,6 +90,12 @@ pub fn write(folder: &Path, contents: &Contents, records: &Records) -> Result<()
 }
 
 pub fn read(folder: &Path) -> Result<(Manifest, Contents)> {
+    let manifest = verify(folder)?;
+    let contents = format::open(manifest.format.into(), database::read(&folder.join(DATABASE))?)?;
+    Ok((manifest, contents))
+}
+
+pub fn verify(folder: &Path) -> Result<Manifest> {
     let manifest = Manifest::read(folder)?;
     for (name, expected) in &manifest.files {
         let bytes = std::fs::read(folder.join(DATABASE).join(name));
@@ -102,8 +108,7 @@ pub fn read(folder: &Path) -> Result<(Manifest, Contents)> {
             "its file {DATABASE}/{name} is damaged: the checksum is {found}, not {expected}"
         );
     }
-    let contents = format::open(manifest.format.into(), database::read(&folder.join(DATABASE))?)?;
-    Ok((manifest, contents))
+    Ok(manifest)
 }
 
 pub fn sync(path: &Path) -> Result<()> {

@@ -60,9 +60,9 @@ impl Tokenizer {
         let letters = [Class::Letter, Class::Unspaced];
         tokens.push(
             match classes.find(|class| letters.contains(class) || *class == Class::Digit) {
-                None => Token::new(Kind::Punctuation, span),
-                Some(Class::Digit) => Token::new(Kind::Literal, span),
-                Some(_) if is_address(given) => Token::new(Kind::Literal, span),
+                None => Token::punctuation(given.chars().next().unwrap_or_default(), span),
+                Some(Class::Digit) => Token::literal(span),
+                Some(_) if is_address(given) => Token::literal(span),
                 Some(_) => self.word_token(text, span, folded),
             },
         );
@@ -75,7 +75,7 @@ fn is_address(token: &str) -> bool {
 
 fn end_sentence(tokens: &mut Vec<Token>) {
     if let Some(last) = tokens.last().filter(|last| last.kind != Kind::End) {
-        tokens.push(Token::new(Kind::End, last.end as usize..last.end as usize));
+        tokens.push(Token::end(last.end as usize));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Splits running text into tokens in one pass.
 
 use icu_segmenter::WordSegmenter;
+use wide::i8x16;
 
 use super::chars::{Class, class, script, traits};
 use super::normal::Folding;
@@ -39,8 +40,12 @@ impl Scanner<'_> {
             while let Some(word) = plain_word(self.tokenizer, self.text.as_bytes(), at) {
                 self.out.push(word);
                 at = word.end as usize;
-                at += usize::from(self.text.as_bytes()[at] == b' ');
                 line_is_blank = false;
+                // A branch that is foreseen lets the next word be read sooner than an addition would.
+                if self.text.as_bytes()[at] != b' ' {
+                    break;
+                }
+                at += 1;
             }
             let Some(c) = self.char_at(at) else { return self.out.end() };
             let next = at + c.len_utf8();
@@ -58,7 +63,10 @@ impl Scanner<'_> {
                 }
                 Class::Letter | Class::Digit => self.word(at),
                 Class::Unspaced => self.unspaced_run(at),
-                _ => self.punctuation(at, c),
+                _ => {
+                    let end = self.punctuation(at, c);
+                    end + usize::from(self.text.as_bytes().get(end) == Some(&b' '))
+                }
             };
             line_is_blank = class == Class::LineEnd;
         }
@@ -104,7 +112,7 @@ impl Scanner<'_> {
                 || connector == '/' && is_host
             {
                 end = self.address_end(end);
-                self.out.push(Token::new(Kind::Literal, start..end));
+                self.out.push(Token::literal(start..end));
                 return end;
             }
             if !alphanumeric(follower) {
@@ -127,7 +135,7 @@ impl Scanner<'_> {
         }
         let mut token = self.word_token(start, end);
         let closing = self.tokenizer.closing_abbreviations.contains(&token.key);
-        let listed = closing || self.tokenizer.abbreviations.contains(&token.key);
+        let listed = self.tokenizer.is_abbreviation(token.key);
         literal |= dotted && !initials && !listed;
         if self.text[end..].starts_with('.') && !self.text[end..].starts_with("..") {
             let ordinal = literal && end - start <= 2 && self.tokenizer.ordinal_stops;
@@ -136,7 +144,7 @@ impl Scanner<'_> {
                 token.end += 1;
             }
         }
-        self.out.push(if literal { Token::new(Kind::Literal, start..end) } else { token });
+        self.out.push(if literal { Token::literal(start..end) } else { token });
         if closing && self.text[..end].ends_with('.') {
             self.out.may_end();
         }
@@ -240,25 +248,32 @@ impl Tokenizer {
         let word = &text[span.clone()];
         self.fold_word(word, folded);
         let capitalised = word.chars().next().is_some_and(|c| traits(c).capital);
-        Token { key: Key::of(folded), capitalised, ..Token::new(Kind::Word, span) }
+        Token::word(Key::of(folded), span, capitalised)
     }
 }
 
-/// The common case, sixteen bytes at a time: ASCII letters before a space, line end or comma.
-#[inline]
+/// The common case, sixteen bytes at a time: ASCII letters before something that surely ends a word.
+#[inline(always)]
 pub(super) fn plain_word(tokenizer: &Tokenizer, text: &[u8], at: usize) -> Option<Token> {
-    const EACH: u128 = u128::MAX / 255;
-    let window: &[u8; 16] = text.get(at..)?.first_chunk()?;
-    let bytes = u128::from_le_bytes(*window);
-    let lower = (bytes | (EACH * 0x20)) & (EACH * 0x7f);
-    let from_a = lower + EACH * u128::from(0x80 - b'a');
-    let past_z = lower + EACH * u128::from(0x80 - b'z' - 1);
-    let others = !(from_a & !past_z & !bytes) & (EACH * 0x80);
-    let length = others.trailing_zeros() as usize / 8;
-    let is_plain = length > 0 && tokenizer.folding != Folding::Turkic;
-    (is_plain && matches!(window.get(length)?, b' ' | b'\n' | b'\r' | b',')).then(|| Token {
-        key: Key::of_padded(lower & ((1 << (8 * length)) - 1)),
-        capitalised: window[0] < b'a',
-        ..Token::new(Kind::Word, at..at + length)
-    })
+    let window: &[u8; 19] = text.get(at..)?.first_chunk()?;
+    let lower = i8x16::new(bytemuck::cast(*window.first_chunk::<16>()?)) | i8x16::splat(0x20);
+    let is_letter =
+        lower.simd_gt(i8x16::splat(b'a' as i8 - 1)) & i8x16::splat(b'z' as i8 + 1).simd_gt(lower);
+    let length = (is_letter.to_bitmask() as u16).trailing_ones() as usize;
+    if length == 0 || tokenizer.folding == Folding::Turkic {
+        return None;
+    }
+    let own = i8x16::splat(length as i8).simd_gt(i8x16::new(std::array::from_fn(|at| at as i8)));
+    let key = Key::of_padded(bytemuck::cast((lower & own).to_array()));
+    let is_whole = match window[length..] {
+        [b' ', ..] => true,
+        [b'\n' | b'\r' | b',' | b';' | b'!' | b'?' | b'"' | b')', ..] => true,
+        // A closing quotation mark or a dash.
+        [0xe2, 0x80, 0x9d | 0x94, ..] => true,
+        [b'.', b' ' | b'\n' | b'"', ..] | [b'.', 0xe2, 0x80, 0x9d, ..] => {
+            length > 1 && !tokenizer.is_abbreviation(key)
+        }
+        _ => false,
+    };
+    is_whole.then(|| Token::word(key, at..at + length, window[0] < b'a'))
 }

@@ -50,7 +50,7 @@ impl<'a> Sentences<'a> {
 
     pub fn push_punctuation(&mut self, span: Range<usize>, first: char, spaced_closer: bool) {
         let attached = self.last().is_some_and(|last| last.end as usize == span.start);
-        let token = Token::new(Kind::Punctuation, span.clone());
+        let token = Token::punctuation(first, span.clone());
         match class(first) {
             Class::Stop => {
                 self.tokens.push(token);
@@ -90,7 +90,7 @@ impl<'a> Sentences<'a> {
 
     pub fn end(&mut self) {
         if let Some(end) = self.last().map(|last| last.end as usize) {
-            self.tokens.push(Token::new(Kind::End, end..end));
+            self.tokens.push(Token::end(end));
         }
         self.ending = Ending::No;
     }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The part that a token can play in a phrase.
@@ -15,8 +17,11 @@ pub enum Kind {
     End,
 }
 
-/// A hash of a folded word, so that matching handles no strings. Keys are never stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// A hash of a folded word, so that matching handles no strings. Other tokens have small keys. No model stores any.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize,
+)]
+#[repr(transparent)]
 pub struct Key(u64);
 
 impl From<Key> for u64 {
@@ -26,6 +31,14 @@ impl From<Key> for u64 {
 }
 
 impl Key {
+    pub const END: Self = Self(1);
+    const LITERAL: Self = Self(2);
+    const COMMA: Self = Self::of_sign(',', true);
+
+    const fn of_sign(first: char, is_alone: bool) -> Self {
+        Self((first as u64) << 3 | 4 | is_alone as u64)
+    }
+
     pub fn of(folded: &str) -> Self {
         let mut padded = [0; 16];
         match padded.get_mut(..folded.len()) {
@@ -55,11 +68,27 @@ pub struct Token {
 }
 
 impl Token {
-    pub(super) fn new(kind: Kind, span: Range<usize>) -> Self {
-        let (start, end) = (span.start as u32, span.end as u32);
-        Self { key: Key::default(), start, end, kind, capitalised: false }
+    #[inline]
+    pub(super) fn word(key: Key, span: Range<usize>, capitalised: bool) -> Self {
+        Self { key, start: span.start as u32, end: span.end as u32, kind: Kind::Word, capitalised }
     }
 
+    pub(super) fn literal(span: Range<usize>) -> Self {
+        Self { kind: Kind::Literal, ..Self::word(Key::LITERAL, span, false) }
+    }
+
+    #[inline]
+    pub(super) fn punctuation(first: char, span: Range<usize>) -> Self {
+        let key = Key::of_sign(first, span.len() == first.len_utf8());
+        Self { kind: Kind::Punctuation, ..Self::word(key, span, false) }
+    }
+
+    #[inline]
+    pub(super) fn end(at: usize) -> Self {
+        Self { kind: Kind::End, ..Self::word(Key::END, at..at, false) }
+    }
+
+    #[inline]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -78,11 +107,8 @@ pub fn sentences(tokens: &[Token]) -> impl Iterator<Item = Range<usize>> {
 
 /// Whether the token at `at` has a capital that its place does not explain, as a name's has.
 #[inline]
-pub fn is_informative_capital(text: &str, tokens: &[Token], at: usize) -> bool {
-    let continues = |before: &Token| match before.kind {
-        Kind::Word | Kind::Literal => true,
-        Kind::Punctuation => &text[before.span()] == ",",
-        Kind::End => false,
-    };
-    tokens[at].capitalised && at > 0 && continues(&tokens[at - 1])
+pub fn is_informative_capital(tokens: &[Token], at: usize) -> bool {
+    let before = &tokens[at.saturating_sub(1)];
+    let continues = matches!(before.kind, Kind::Word | Kind::Literal) | (before.key == Key::COMMA);
+    tokens[at].capitalised & (at > 0) & continues
 }

@@ -81,6 +81,11 @@ impl Tokenizer {
         capital.into_iter().chain(letters).collect()
     }
 
+    #[inline]
+    pub(super) fn is_abbreviation(&self, key: Key) -> bool {
+        self.abbreviations.contains(&key) || self.closing_abbreviations.contains(&key)
+    }
+
     /// Whether `word` and an apostrophe are a word of their own before another, as in l'eau.
     pub(super) fn elides(&self, word: &str) -> bool {
         self.elisions.iter().any(|item| item == "*" || item.eq_ignore_ascii_case(word))

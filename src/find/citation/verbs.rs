@@ -208,10 +208,7 @@ impl Builder<'_> {
             let opens_object = first > run.start
                 || !list[first].class().is_closed()
                 || list[first].is(Roles::POSSESSIVE);
-            if run.len() == 1
-                && is_open
-                && list[run.start].piece().reading(is_link).is_some()
-            {
+            if run.len() == 1 && is_open && list[run.start].piece().reading(is_link).is_some() {
                 *role = Role::Governed;
             } else if opens_object && (first..run.end).any(|at| self.is_noun(at, first > run.start))
             {

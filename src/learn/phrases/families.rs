@@ -5,7 +5,8 @@ use std::ops::AddAssign;
 use rayon::prelude::*;
 
 use super::{Lacks, StemId, Usage};
-use crate::ngram::{Bits, Counts, Node, Predictability, Table, pair, unpair};
+use crate::flat::{pair, unpair};
+use crate::ngram::{Bits, Counts, Halves, Node, Predictability, Table};
 use crate::text::Vocabulary;
 
 /// All that the passes over the corpus found. Slices are indexed by node.
@@ -91,7 +92,7 @@ impl Families {
         members.sort_by_key(|&word| stem_of[word as usize]);
         for length in 2..=words.depth() {
             let key = |node: Node| {
-                let (prefix, suffix) = words.halves[node as usize];
+                let Halves(prefix, suffix) = words.halves[node as usize];
                 (pair(family_of[prefix as usize], family_of[suffix as usize]), node)
             };
             let mut keyed: Vec<_> = words.level(length).map(key).collect();
@@ -178,7 +179,8 @@ fn extensions(table: &Table) -> Vec<[(f32, StemId); 2]> {
     let mut extensions = vec![[(0.0, 0); 2]; table.size()];
     for length in 2..=table.depth() {
         for node in table.level(length) {
-            let ((prefix, suffix), count) = (table.halves[node as usize], table.count(node) as f32);
+            let (Halves(prefix, suffix), count) =
+                (table.halves[node as usize], table.count(node) as f32);
             if count > extensions[suffix as usize][0].0 {
                 extensions[suffix as usize][0] = (count, table.drop_last(prefix, length - 2));
             }

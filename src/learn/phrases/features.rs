@@ -6,8 +6,9 @@ use super::families::{Evidence, Families, Separated, Statistics};
 use super::words::{self, Habit, Traits};
 use super::{Lacks, StemId, Stems};
 use crate::find::network::{ByClass, features};
+use crate::flat::pair;
 use crate::language::Class;
-use crate::ngram::{Node, log_odds, pair, rough_log2 as log2};
+use crate::ngram::{Halves, Node, log_odds, rough_log2 as log2};
 
 features! {
     /// A candidate's statistics. It does not say which words they are.
@@ -162,7 +163,7 @@ impl<'a> Describer<'a> {
                 (table.halves[node as usize], table.cohesion(node, table.length(node)))
             }
             Candidate::Separated(Separated { left, right, .. }) => {
-                ((left, right), association(count, (left, right)))
+                (Halves(left, right), association(count, (left, right)))
             }
         };
         let extension = |side: usize| {

@@ -3,9 +3,10 @@
 
 use super::features::Describer;
 use super::{StemId, Stems};
+use crate::flat::{pair, unpair};
 use crate::language::Language;
 use crate::model::{Entry, Logit};
-use crate::ngram::{Sink, pair, rough_log2, unpair};
+use crate::ngram::{Sink, rough_log2};
 use crate::text::{BREAK, WordId, is_known};
 
 /// The most words between a verb and its prefix.

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use super::families::{Families, Statistics};
 use super::{StemId, Stems};
 use crate::find::network::features;
-use crate::ngram::{log_odds, pair, rough_log2 as log2};
+use crate::flat::pair;
+use crate::ngram::{Halves, log_odds, rough_log2 as log2};
 use crate::text::{BREAK, RARE, is_known};
 
 features! {
@@ -67,7 +68,7 @@ pub fn traits(statistics: &Statistics, families: &Families) -> Vec<Traits> {
     // On each side: the count of known pairs, the sum of its squares, and the neighbours' habits.
     let mut sides = vec![[(0.0, 0.0f32, Habit::default()); 2]; own.len()];
     for node in (table.depth() > 1).then(|| table.level(2)).into_iter().flatten() {
-        let ((left, right), count) = (table.halves[node as usize], table.count(node) as f32);
+        let (Halves(left, right), count) = (table.halves[node as usize], table.count(node) as f32);
         for (stem, side, neighbour) in [(right, 0, left), (left, 1, right)] {
             let (total, squares, sums) = &mut sides[stem as usize][side];
             *total += count;

@@ -44,9 +44,9 @@ struct Task<'a> {
 enum Pass<'a> {
     Windows,
     Words,
-    Ngrams(Cow<'a, Table>),
-    Uses(Cow<'a, Table>),
-    Segments(Cow<'a, Table>, Cow<'a, [Bits]>),
+    Ngrams(Table),
+    Uses(Table),
+    Segments(Table, Cow<'a, [Bits]>),
     Brackets(Cow<'a, [StemId]>),
 }
 
@@ -150,15 +150,15 @@ impl<R: BufRead, W: Write> Passes for Cluster<R, W> {
     }
 
     fn ngrams(&mut self, table: &Table, threshold: u64) -> Result<Counts> {
-        Ok(self.run(Pass::Ngrams(Cow::Borrowed(table)), threshold)?.numbers)
+        Ok(self.run(Pass::Ngrams(table.bare()), threshold)?.numbers)
     }
 
     fn uses(&mut self, table: &Table, frames: &Frames) -> Result<Vec<u64>> {
-        self.dense(Pass::Uses(Cow::Borrowed(table)), Usage::COLUMNS * table.size() + frames.size())
+        self.dense(Pass::Uses(table.bare()), Usage::COLUMNS * table.size() + frames.size())
     }
 
     fn segments(&mut self, table: &Table, gains: &[Bits]) -> Result<Vec<u64>> {
-        self.dense(Pass::Segments(Cow::Borrowed(table), gains.into()), table.size())
+        self.dense(Pass::Segments(table.bare(), gains.into()), table.size())
     }
 
     fn brackets(&mut self, stem_of: &[StemId], threshold: u64) -> Result<Counts> {

@@ -2,9 +2,14 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
+use super::Column;
+
+#[derive(Serialize, Deserialize)]
 pub struct Groups {
-    starts: Vec<u32>,
-    items: Vec<u32>,
+    starts: Column<u32>,
+    items: Column<u32>,
 }
 
 impl Groups {
@@ -15,7 +20,7 @@ impl Groups {
             starts.push(items.len() as u32);
         }
         items.shrink_to_fit();
-        Self { starts, items }
+        Self { starts: starts.into(), items: items.into() }
     }
 
     /// From each item with its group, which is under `count`. A group's items stay in their order.
@@ -28,7 +33,7 @@ impl Groups {
             items[next[group as usize] as usize] = item;
             next[group as usize] += 1;
         });
-        Self { starts, items }
+        Self { starts: starts.into(), items: items.into() }
     }
 
     pub fn count(&self) -> u32 {
