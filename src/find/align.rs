@@ -135,9 +135,8 @@ impl Aligner<'_> {
     /// How many atoms the part takes at `at`, and whether it is inflected there.
     #[inline]
     fn fits(&self, part: &Part, at: usize) -> Option<(usize, bool)> {
-        let atom = self.atoms.get(at).filter(|_| !self.found.atoms.has(at))?;
-        if !part.roles.is_empty() {
-            return atom.roles.intersects(part.roles).then_some((1, false));
+        if self.found.atoms.has(at) {
+            return None;
         }
         let handle = self
             .reader
@@ -151,7 +150,7 @@ impl Aligner<'_> {
     fn place(&self, group: &Group, start: usize) -> Option<Placed> {
         let (mut placed, mut at) = (Placed::default(), start);
         for part in self.pattern.parts_of(group) {
-            if part.after_comma && at > start && self.atoms.get(at)?.roles == Roles::COMMA {
+            if part.after_comma && at > start && self.reader.is_pause(at) {
                 (placed.atoms, at) = (placed.atoms.with(at..at + 1)?, at + 1);
             }
             let mut room = if part.stretches { MOST_MODIFIERS } else { 0 };

@@ -1,8 +1,10 @@
 //! Suggests which patterns may have their head at a place in a text.
 //!
-//! It is a trie of keys. A path follows the words of the head and, if the pattern has more, leaps
-//! once to the rarest of those, wherever that stands nearby. The work at each place is bounded, so
-//! matching is linear in the text whatever the patterns.
+//! A *path* is a hash of the words of a head so far. If the pattern has more, it leaps once to the
+//! rarest of those, wherever that stands nearby. A filter says which paths go on or lead anywhere,
+//! so few are looked up. The work at each place is bounded, so matching is linear in the text.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
@@ -10,7 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::align::reach;
-use super::pattern::{Part, Pattern, Role, Shape};
+use super::filter::{Filter, Mark};
+use super::pattern::{Pattern, Role, Shape};
 use crate::flat::{Column, Paged, PairMap, scatter};
 use crate::language::rules::Rules;
 use crate::language::{Handle, Reader};
@@ -22,46 +25,43 @@ pub const MOST_TRIES: usize = 32;
 const MOST_PATHS: usize = 8;
 /// The paths from this many atoms fit the processor's cache.
 const STRETCH: usize = 2048;
-const ROOT: u32 = 0;
 
-/// How a step goes on from the head's words so far.
-#[derive(Clone, Copy)]
-enum Way {
-    Back,
-    Ahead,
-    Next,
-}
-
+/// Where a path leads.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Node {
     /// Its range of `Index::ends`.
     ends: [u32; 2],
-    /// How far back and ahead its leaps go.
-    reach: [u8; 2],
-    /// The longest leap that leads to it.
-    leap: u8,
-    /// These two are 1 or 0.
-    continues: u8,
-    needs_no_verb: u8,
-    padding: [u8; 3],
+    /// How far back and ahead the leaps from it go or, at the end of a leap, those that lead to it.
+    reach: [u16; 2],
 }
 
-/// A node that the text leads to from the atom `start`, by a last step of `leap` atoms.
+/// A path that the text has, from the atom `start`.
 #[derive(Clone, Copy, Default)]
-struct Path {
-    node: u32,
+struct Step {
+    path: u64,
     start: u32,
-    next: u32,
-    leap: u32,
+    /// The atom after it or, for a leap, the number of atoms leapt ahead. That is below 1 for a leap back.
+    next: i32,
 }
 
-/// Steps that are looked up together, so that their cache misses overlap.
+/// Steps that are gathered without a branch, so that their cache misses overlap.
 #[derive(Default)]
-struct Batch {
-    steps: Vec<u64>,
-    paths: Vec<Path>,
+struct Steps {
+    slots: Vec<Step>,
     length: usize,
+}
+
+/// What one thread works with.
+#[derive(Default)]
+struct Trail {
+    growing: Steps,
+    grown: Steps,
+    heads: Steps,
+    leaps: Steps,
+    nodes: Vec<u64>,
+    /// Each is a place and the number of a pattern.
+    reached: Vec<u64>,
 }
 
 /// Patterns, each with what it belongs to.
@@ -69,18 +69,40 @@ struct Batch {
 #[serde(bound(serialize = "T: Serialize + DeserializeOwned", deserialize = ""))]
 pub struct Index<T> {
     patterns: Paged<(Pattern, T)>,
-    steps: PairMap,
-    /// A Bloom filter of the steps. Most that a text suggests do not exist, and this says so from
-    /// the processor's cache, without a branch.
-    filter: Column<u64>,
+    filter: Filter,
+    paths: PairMap,
     nodes: Column<Node>,
     ends: Column<u32>,
 }
 
-/// A step is this and a key.
+/// A path is one of these two and a key.
 #[inline]
-fn from(node: u32, way: Way) -> u64 {
-    scatter(u64::from(node) << 2 | way as u64)
+fn onward(path: u64) -> u64 {
+    scatter(path)
+}
+
+#[inline]
+fn leaping(path: u64) -> u64 {
+    scatter(!path)
+}
+
+impl Steps {
+    #[inline]
+    fn room(&mut self, more: usize) {
+        if self.slots.len() <= self.length + more {
+            self.slots.resize(self.length + more + STRETCH, Step::default());
+        }
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, step: Step, is_wanted: bool) {
+        self.slots[self.length] = step;
+        self.length += usize::from(is_wanted);
+    }
+
+    fn take(&mut self) -> &[Step] {
+        &self.slots[..std::mem::take(&mut self.length).min(MOST_PATHS * STRETCH)]
+    }
 }
 
 impl<T: DeserializeOwned> Index<T> {
@@ -92,38 +114,30 @@ impl<T: DeserializeOwned> Index<T> {
         gapped
             .flat_map(|(pattern, _)| &pattern.parts)
             .for_each(|part| *uses.entry(part.key).or_default() += 1);
-        let steps = patterns
-            .iter()
-            .map(|(pattern, _)| pattern.parts.len() + usize::from(pattern.groups.len() > 1))
-            .sum::<usize>();
-        let mut index = Self {
-            patterns: Paged::default(),
-            steps: PairMap::with_capacity(steps),
-            filter: vec![0; steps / 4 + 1].into(),
-            nodes: vec![Node::default()].into(),
-            ends: Column::default(),
+        let mut filter = Filter::new(patterns.iter().map(|(pattern, _)| pattern.parts.len()).sum());
+        let (mut paths, mut nodes) =
+            (PairMap::with_capacity(patterns.len()), vec![Node::default()]);
+        let mut node = |path: u64, reach: [u8; 2]| {
+            if paths.get(path) == 0 {
+                paths.set(path, nodes.len() as u32);
+                nodes.push(Node::default());
+            }
+            let own = &mut nodes[paths.get(path) as usize].reach;
+            *own = [0, 1].map(|side| own[side].max(reach[side].into()));
+            paths.get(path)
         };
         let mut ends = Vec::new();
         for ((pattern, _), number) in patterns.iter().zip(0..) {
             let head = pattern.parts_of(pattern.head());
-            let is_next =
-                |part: &&Part| part.roles.is_empty() && !part.stretches && !part.after_comma;
-            let mut keys = head[..1]
-                .iter()
-                .chain(head[1..].iter().take_while(is_next))
-                .map(|part| u64::from(part.key));
-            let first = keys.next().unwrap_or_default();
-            // Nearly every word starts some pattern, so the first step takes two words if it can.
-            let mut node = index.add(
-                keys.next().map_or(from(ROOT, Way::Next) ^ first, |second| scatter(first) ^ second),
-            );
-            for key in keys {
-                index.nodes.to_mut()[node as usize].continues = 1;
-                node = index.add(from(node, Way::Next) ^ key);
+            let mut path = u64::from(head[0].key);
+            for part in head[1..].iter().take_while(|part| !part.stretches) {
+                filter.add(path, Mark::GoesOn);
+                path = onward(path) ^ u64::from(part.key);
             }
-            index.nodes.to_mut()[node as usize].needs_no_verb |=
-                u8::from(pattern.shape != Shape::Verbal || pattern.is_wanted);
-            let mut end = |node| ends.push((node, number));
+            filter.add(path, Mark::Leads);
+            if pattern.shape != Shape::Verbal || pattern.is_wanted {
+                filter.add(path, Mark::LeadsWithoutVerb);
+            }
             let needed = pattern
                 .groups
                 .iter()
@@ -131,161 +145,129 @@ impl<T: DeserializeOwned> Index<T> {
                 .filter(|(_, group)| group.role != Role::Head && !group.is_optional);
             let words = needed
                 .flat_map(|(at, group)| pattern.parts_of(group).iter().map(move |part| (at, part)));
-            let Some((group, rarest)) = words
-                .filter(|(_, part)| part.roles.is_empty())
-                .min_by_key(|(_, part)| uses[&part.key])
-            else {
-                end(node);
+            let Some((group, rarest)) = words.min_by_key(|(_, part)| uses[&part.key]) else {
+                ends.push((node(path, [0; 2]), number));
                 continue;
             };
-            for (way, reach) in [Way::Back, Way::Ahead]
-                .into_iter()
-                .zip(reach(rules, pattern, group))
-                .filter(|&(_, reach)| reach > 0)
-            {
-                let target = index.add(from(node, way) ^ u64::from(rarest.key));
-                let widest = &mut index.nodes.to_mut()[node as usize].reach[way as usize];
-                *widest = reach.max(*widest);
-                index.nodes.to_mut()[target as usize].leap =
-                    reach.max(index.nodes[target as usize].leap);
-                end(target);
-            }
+            let (reach, leap) =
+                (reach(rules, pattern, group), leaping(path) ^ u64::from(rarest.key));
+            filter.add(leap, Mark::Leads);
+            node(path, reach);
+            ends.push((node(leap, reach), number));
         }
         ends.sort_unstable();
+        let mut first = 0;
         for shared in ends.chunk_by(|a, b| a.0 == b.0) {
-            let first = index.ends.len() as u32;
-            index.ends.to_mut().extend(shared.iter().map(|end| end.1));
-            index.nodes.to_mut()[shared[0].0 as usize].ends = [first, index.ends.len() as u32];
+            nodes[shared[0].0 as usize].ends = [first, first + shared.len().min(MOST_TRIES) as u32];
+            first += shared.len() as u32;
         }
-        Self { patterns: patterns.into_iter().collect(), ..index }
-    }
-
-    /// The node that a step leads to, which is new if the step is.
-    fn add(&mut self, step: u64) -> u32 {
-        if self.steps.get(step) == ROOT {
-            let (cell, bits) = self.in_filter(step);
-            self.filter.to_mut()[cell] |= bits;
-            self.steps.set(step, self.nodes.len() as u32);
-            self.nodes.to_mut().push(Node::default());
-        }
-        self.steps.get(step)
-    }
-
-    #[inline]
-    fn in_filter(&self, step: u64) -> (usize, u64) {
-        (
-            (((step >> 32) * self.filter.len() as u64) >> 32) as usize,
-            1 << (step >> 26 & 63) | 1 << (step >> 20 & 63),
-        )
-    }
-
-    /// Adds to the batch those steps to `handles` that may exist.
-    #[inline(always)]
-    fn offer(
-        &self,
-        batch: &mut Batch,
-        from: u64,
-        handles: &[Handle],
-        path: impl Fn(&Handle) -> Path,
-    ) {
-        if batch.steps.len() < batch.length + handles.len() {
-            batch.steps.resize(batch.length + handles.len() + STRETCH, 0);
-            batch.paths.resize(batch.steps.len(), Path::default());
-        }
-        let (steps, paths, mut length) = (&mut batch.steps[..], &mut batch.paths[..], batch.length);
-        for handle in handles {
-            let step = from ^ u64::from(handle.key);
-            let (cell, bits) = self.in_filter(step);
-            (steps[length], paths[length]) = (step, path(handle));
-            length += usize::from(self.filter[cell] & bits == bits);
-        }
-        batch.length = length;
+        let (patterns, ends) =
+            (patterns.into_iter().collect(), ends.iter().map(|end| end.1).collect());
+        Self { patterns, filter, paths, nodes: nodes.into(), ends }
     }
 
     /// Calls `each` with every place, in order, and each pattern that may have its head there.
+    #[inline]
     pub fn suggest<'a>(&'a self, reader: &Reader, mut each: impl FnMut(usize, &'a Pattern, &'a T)) {
-        let (mut batch, mut paths, mut reached) = (Batch::default(), Vec::new(), Vec::new());
-        let onward = |start: u32, handle: &Handle| Path {
-            node: ROOT,
-            start,
-            next: handle.atom + u32::from(handle.width),
-            leap: 0,
-        };
+        thread_local!(static TRAIL: std::cell::Cell<Trail> = Default::default());
+        let mut trail = TRAIL.take();
         for first in (0..reader.atoms.len()).step_by(STRETCH) {
-            let handles = reader.handles(first..first + STRETCH);
-            self.offer(&mut batch, from(ROOT, Way::Next), handles, |handle| {
-                onward(handle.atom, handle)
-            });
-            for one in handles {
-                let next = one.atom as usize + usize::from(one.width);
-                self.offer(
-                    &mut batch,
-                    scatter(one.key.into()),
-                    reader.handles(next..next + 1),
-                    |handle| onward(one.atom, handle),
-                );
-            }
-            while batch.length > 0 {
-                let length = std::mem::take(&mut batch.length).min(MOST_PATHS * STRETCH);
-                self.steps.get_all(&mut batch.steps[..length]);
-                let taken = batch.paths.iter().zip(&batch.steps[..length]);
-                paths.extend(taken.map(|(&path, &node)| {
-                    (Path { node: node as u32, ..path }, self.nodes[node as usize])
-                }));
-                for (Path { node, start, next, leap }, own) in
-                    paths.drain(..).filter(|(path, _)| path.node != ROOT)
-                {
-                    let is_possible = leap > 0
-                        || own.needs_no_verb > 0
-                        || !reader.atoms[start as usize].is_no_verb;
-                    if is_possible && leap <= own.leap.into() {
-                        reached.extend((own.ends[0]..own.ends[1]).take(MOST_TRIES).map(|end| {
-                            u64::from(start) << 32 | u64::from(self.ends[end as usize])
-                        }));
-                    }
-                    if own.continues > 0 {
-                        self.offer(
-                            &mut batch,
-                            from(node, Way::Next),
-                            reader.handles(next as usize..next as usize + 1),
-                            |handle| onward(start, handle),
-                        );
-                    }
-                    if is_possible && own.reach != [0; 2] {
-                        let sentence = reader.unbroken(start as usize);
-                        let before = (start as usize)
-                            .saturating_sub(own.reach[0].into())
-                            .max(sentence.start)
-                            ..start as usize;
-                        let after = next as usize
-                            ..(next as usize + usize::from(own.reach[1]))
-                                .min(sentence.end)
-                                .max(next as usize);
-                        let leap = |leap| Path { node: ROOT, start, next, leap };
-                        self.offer(
-                            &mut batch,
-                            from(node, Way::Back),
-                            reader.handles(before),
-                            |handle| leap(start - handle.atom),
-                        );
-                        self.offer(
-                            &mut batch,
-                            from(node, Way::Ahead),
-                            reader.handles(after),
-                            |handle| leap(handle.atom + 1 - next),
-                        );
-                    }
-                }
-            }
-            reached.sort_unstable();
-            reached.dedup();
-            for shared in reached.chunk_by(|a, b| a >> 32 == b >> 32) {
+            self.follow_heads(reader, first..first + STRETCH, &mut trail);
+            self.leap(reader, &mut trail);
+            trail.reached.sort_unstable();
+            trail.reached.dedup();
+            let pattern = |found: u64| &self.patterns[found as u32 as usize];
+            // So short a loop has many cache misses under way at once.
+            std::hint::black_box(
+                trail.reached.iter().fold(0, |sum, &found| sum ^ pattern(found).0.touch()),
+            );
+            for shared in trail.reached.chunk_by(|a, b| a >> 32 == b >> 32) {
                 for &found in shared.iter().take(MOST_TRIES) {
-                    let (pattern, owner) = &self.patterns[found as u32 as usize];
-                    each((found >> 32) as usize, pattern, owner);
+                    each((found >> 32) as usize, &pattern(found).0, &pattern(found).1);
                 }
             }
-            reached.clear();
+            trail.reached.clear();
         }
+        TRAIL.set(trail);
+    }
+
+    /// Finds the heads that start at these atoms.
+    #[inline(never)]
+    fn follow_heads(&self, reader: &Reader, atoms: Range<usize>, trail: &mut Trail) {
+        let (Trail { growing, grown, heads, .. }, filter) = (trail, self.filter.view());
+        let offer = |path: u64,
+                     start: u32,
+                     last: &Handle,
+                     growing: &mut Steps,
+                     heads: &mut Steps| {
+            let step = Step { path, start, next: (last.atom + u32::from(last.width)) as i32 };
+            let is_no_verb = reader.atoms[start as usize].is_no_verb;
+            let leads =
+                std::hint::select_unpredictable(is_no_verb, Mark::LeadsWithoutVerb, Mark::Leads);
+            growing.push_if(step, filter.has(path, Mark::GoesOn));
+            heads.push_if(step, filter.has(path, leads));
+        };
+        let handles = reader.handles(atoms);
+        growing.room(handles.len());
+        heads.room(handles.len());
+        handles
+            .iter()
+            .for_each(|handle| offer(handle.key.into(), handle.atom, handle, growing, heads));
+        while growing.length > 0 {
+            std::mem::swap(growing, grown);
+            for &Step { path, start, next } in grown.take() {
+                // Any part may have a comma before it, as far as the index knows.
+                let next = next as usize + usize::from(reader.is_pause(next as usize));
+                let handles = reader.handles(next..next + 1);
+                growing.room(handles.len());
+                heads.room(handles.len());
+                for handle in handles {
+                    offer(onward(path) ^ u64::from(handle.key), start, handle, growing, heads);
+                }
+            }
+        }
+    }
+
+    /// Takes the patterns that end with each head, or with a leap from it.
+    #[inline(never)]
+    fn leap(&self, reader: &Reader, trail: &mut Trail) {
+        let (Trail { heads, leaps, nodes, reached, .. }, filter) = (trail, self.filter.view());
+        let mut take = |start: u32, Node { ends: [first, end], .. }| {
+            let own = &self.ends[first as usize..end as usize];
+            reached.extend(own.iter().map(|&number| u64::from(start) << 32 | u64::from(number)));
+        };
+        for (&Step { path, start, next }, node) in self.look_up(heads.take(), nodes) {
+            take(start, node);
+            if node.reach != [0; 2] {
+                let ([back, ahead], sentence) =
+                    (node.reach.map(usize::from), reader.unbroken(start as usize));
+                let first = (start as usize).saturating_sub(back).max(sentence.start);
+                let handles = reader.handles(first..(next as usize + ahead).min(sentence.end));
+                leaps.room(handles.len());
+                for handle in handles {
+                    let (path, at) = (leaping(path) ^ u64::from(handle.key), handle.atom as i32);
+                    let leapt = if at < next { at - start as i32 } else { at + 1 - next };
+                    leaps.push_if(Step { path, start, next: leapt }, filter.has(path, Mark::Leads));
+                }
+            }
+        }
+        for (step, node) in self.look_up(leaps.take(), nodes) {
+            if (-i32::from(node.reach[0])..=node.reach[1].into()).contains(&step.next) {
+                take(step.start, node);
+            }
+        }
+    }
+
+    /// Each step with its node. `nodes` is room to work in.
+    #[inline]
+    fn look_up<'a>(
+        &self,
+        steps: &'a [Step],
+        nodes: &mut Vec<u64>,
+    ) -> impl Iterator<Item = (&'a Step, Node)> + use<'a, T> {
+        nodes.clear();
+        nodes.extend(steps.iter().map(|step| step.path));
+        self.paths.get_all(nodes);
+        steps.iter().zip(Vec::from_iter(nodes.iter().map(|&node| self.nodes[node as usize])))
     }
 }

@@ -8,6 +8,7 @@ mod align;
 mod choose;
 pub mod citation;
 mod drafts;
+mod filter;
 mod ids;
 mod index;
 pub mod judge;

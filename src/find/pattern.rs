@@ -13,8 +13,7 @@ pub struct Part {
     pub key: Key,
     /// In which ways a piece of the text may have the key.
     pub sense: Sense,
-    /// If it has any, every word with one of these roles will do, whatever its key.
-    pub roles: Roles,
+
     /// The class that the citation suggests.
     pub class: Class,
     /// Whether modifiers may come before it.
@@ -102,8 +101,7 @@ pub struct Pattern {
 
 impl Part {
     pub fn form(form: &str, class: Class) -> Self {
-        let (key, roles) = (Key::of(form), Roles::empty());
-        Self { key, sense: Sense::FORM, roles, class, stretches: false, after_comma: false }
+        Self { key: Key::of(form), sense: Sense::FORM, class, stretches: false, after_comma: false }
     }
 
     pub fn inflecting(lemma: &str, class: Class) -> Self {
@@ -111,8 +109,9 @@ impl Part {
         Self { sense: Sense::FORM | sense, ..Self::form(lemma, class) }
     }
 
-    pub fn any(roles: Roles, class: Class) -> Self {
-        Self { roles, ..Self::form("", class) }
+    /// Every word with this role will do.
+    pub fn any(role: Roles, class: Class) -> Self {
+        Self { key: role.key(), ..Self::form("", class) }
     }
 }
 
@@ -155,6 +154,12 @@ impl Pattern {
     #[inline]
     pub fn parts_of(&self, group: &Group) -> &[Part] {
         &self.parts[group.parts[0].into()..group.parts[1].into()]
+    }
+
+    /// Reads from all over it, which brings it into the processor's cache.
+    #[inline]
+    pub fn touch(&self) -> usize {
+        self.parts.len() ^ self.groups.len() ^ usize::from(self.head)
     }
 
     /// The category that its groups tell.

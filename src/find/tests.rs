@@ -119,7 +119,7 @@ fn flaw(
         _ if !has_classes => true,
         Category::PhrasalVerb => has(Role::Particle),
         Category::ReflexiveVerb => {
-            pattern.parts.iter().any(|part| part.roles == crate::language::Roles::REFLEXIVE)
+            pattern.parts.iter().any(|part| part.key == crate::language::Roles::REFLEXIVE.key())
         }
         Category::PrepositionalVerb => has(Role::Governed),
         category => !category.is_verbal() || pattern.shape == Shape::Verbal,

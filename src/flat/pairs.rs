@@ -1,5 +1,7 @@
 //! The one hash table on the hot path.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
@@ -65,10 +67,10 @@ impl PairMap {
         let mut at = self.home(key);
         loop {
             let bucket = &self.buckets[at];
-            let matches =
-                (0..SLOTS).fold(0, |bits, slot| bits | u32::from(bucket.keys[slot] == key) << slot);
-            let value =
-                bucket.values[((matches | 1 << SLOTS).trailing_zeros() as usize).min(SLOTS)];
+            let pick = |value, slot: usize| {
+                select_unpredictable(bucket.keys[slot] == key, bucket.values[slot], value)
+            };
+            let value = (0..SLOTS).fold(bucket.values[SLOTS], pick);
             if value != OVERFLOWED {
                 return value;
             }

@@ -27,6 +27,7 @@ pub use decode::{
 pub use documents::one_line;
 pub use format::Format;
 pub use passage::{Layout, Outline, Passage};
+pub use plain::stretches;
 pub use reader::{ReadOptions, read};
 
 fn pattern(pattern: &str) -> regex::Regex {

@@ -1,6 +1,7 @@
 //! Cuts a stream of text into pieces of bounded size, where no phrase can be cut in two.
 
 use std::io::Read;
+use std::ops::Range;
 
 use anyhow::Result;
 use memchr::{memmem, memrchr, memrchr_iter};
@@ -49,6 +50,22 @@ pub fn pieces(
         buffer.copy_within(end..filled, 0);
         filled -= end;
     }
+}
+
+/// The same for prose that is already in memory, in as few pieces as may be.
+pub fn stretches(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = &text.as_bytes()[start..];
+        let length = match rest.get(..LONGEST) {
+            Some(head) => {
+                last_cut(head, 0, Cut::Paragraphs).unwrap_or_else(|| least_harmful_cut(head))
+            }
+            None => rest.len(),
+        };
+        start += length;
+        (length > 0).then(|| start - length..start)
+    })
 }
 
 fn last_cut(text: &[u8], from: usize, cut: Cut) -> Option<usize> {

@@ -230,6 +230,12 @@ impl Reader {
         self.atoms.get(at).map_or(Class::Break, |atom| atom.class)
     }
 
+    /// Whether the atom is a comma or a quotation mark.
+    #[inline]
+    pub fn is_pause(&self, at: usize) -> bool {
+        self.atoms.get(at).is_some_and(|atom| atom.roles == Roles::COMMA)
+    }
+
     /// The atoms around `at` that no stop parts from it.
     #[inline]
     pub fn unbroken(&self, at: usize) -> Range<usize> {

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+use crate::text::Key;
+
 /// A word class. These are Universal Dependencies' parts of speech, with two more that matter to phrases.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -94,5 +96,15 @@ bitflags::bitflags! {
         /// A character that may start a phrase inside a word, as a verb's ending does.
         const SUFFIX = 1 << 11;
         const ARTICLE = Self::DEFINITE.bits() | Self::INDEFINITE.bits();
+    }
+}
+
+impl Roles {
+    /// Those that a pattern may ask for in place of a word.
+    pub const OPEN: Self = Self::POSSESSIVE.union(Self::REFLEXIVE);
+
+    /// The key that every word with this role has. No word is spelled so.
+    pub fn key(self) -> Key {
+        Key::of(&format!(" {}", self.0))
     }
 }

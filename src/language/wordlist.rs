@@ -181,6 +181,13 @@ pub(super) fn analyse(language: &Language, word: &Word) -> Analysis {
     let analyse_piece = |(at, piece): (usize, &Piece)| {
         let mut handles = Vec::new();
         add_handles(language, piece, 1, &mut handles);
+        let of_role = |role: Roles| Handle {
+            key: role.key(),
+            width: 1,
+            sense: Sense::FORM,
+            ..Handle::default()
+        };
+        handles.extend((piece.roles & Roles::OPEN).iter().map(of_role));
         if at == 0 && pieces.get(1).is_some_and(|next| next.bond != Bond::Character) {
             let width = pieces.len() as u16;
             add_handles(language, &word.whole, width, &mut handles);

@@ -1,6 +1,7 @@
 //! A request's text or tokens, checked.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -8,6 +9,7 @@ use utoipa::ToSchema;
 use super::Config;
 use super::body::List;
 use super::error::{Error, Result};
+use crate::formats::stretches;
 use crate::language::Language;
 use crate::text::{JsonText, Locator, Offsets, Token, html, spaced_spans};
 
@@ -82,13 +84,26 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub fn tokenize(&self, language: &Language) -> Vec<Token> {
-        let mut tokens = Vec::new();
-        match &self.locator {
-            Locator::Tokens(spans) => language.adopt_spans(&self.text, spans, &mut tokens),
-            _ => language.tokenize(&self.text, &mut tokens),
-        }
-        tokens
+    /// The tokens, a stretch of the text at a time, since they take many times its room.
+    pub fn tokenize(&self, language: &Language) -> impl Iterator<Item = Vec<Token>> {
+        let given = if let Locator::Tokens(spans) = &self.locator { Some(spans) } else { None };
+        let adopt = |spans: &Vec<_>| {
+            let mut tokens = Vec::new();
+            language.adopt_spans(&self.text, spans, &mut tokens);
+            tokens
+        };
+        let split = |bytes: Range<usize>| {
+            let (mut tokens, shift) = (Vec::new(), bytes.start as u32);
+            language.tokenize(&self.text[bytes], &mut tokens);
+            tokens.iter_mut().for_each(|token| {
+                (token.start, token.end) = (token.start + shift, token.end + shift)
+            });
+            tokens
+        };
+        given
+            .map(adopt)
+            .into_iter()
+            .chain(stretches(if given.is_some() { "" } else { &self.text }).map(split))
     }
 
     /// What the reply's spans count.

@@ -11,8 +11,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::body::{Query, unless_empty};
 use super::error::{Error, Result, at_most};
-use super::load::{Reply, run};
+use super::load::run;
 use super::registry::{ModelVersion, Served};
+use super::reply::Reply;
 use super::{App, Config, Shared};
 use crate::find::Method;
 use crate::language::phrasebook::{Category, Level};

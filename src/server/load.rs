@@ -3,13 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use axum::body::Bytes;
-use axum::http::header::CONTENT_TYPE;
-use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use axum::response::Response;
 use tokio::sync::Semaphore;
 
 use super::error::{Error, Result};
+use super::reply::Reply;
 use super::{App, Config};
 
 /// Work on this many bytes takes less time than handing it to another thread.
@@ -68,28 +66,6 @@ impl Load {
     }
 }
 
-pub struct Reply {
-    pub media_type: &'static str,
-    pub bytes: Vec<u8>,
-}
-
-impl Reply {
-    pub fn json(value: &impl Serialize) -> Self {
-        let mut bytes = Vec::with_capacity(4096);
-        serde_json::to_writer(&mut bytes, value).expect("replies are plain data");
-        Self { media_type: "application/json", bytes }
-    }
-}
-
-/// A reply stays pending until a slow reader has taken it.
-struct Unsent(Vec<u8>, #[expect(dead_code, reason = "it is only dropped")] Option<Held>);
-
-impl AsRef<[u8]> for Unsent {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
 /// Does `work`, whose cost is that of `size` bytes of text, where it holds nothing else up.
 pub async fn run(
     app: &Arc<App>,
@@ -97,13 +73,10 @@ pub async fn run(
     work: impl FnOnce(&App) -> Result<Reply> + Send + 'static,
 ) -> Result<Response> {
     let answer = |app: &App| {
-        let (Reply { media_type, bytes }, mut held) = (work(app)?, None);
-        app.load.hold(&mut held, bytes.len());
-        Ok((
-            [(CONTENT_TYPE, axum::http::HeaderValue::from_static(media_type))],
-            Bytes::from_owner(Unsent(bytes, held)),
-        )
-            .into_response())
+        // A reply stays pending until a slow reader has taken it.
+        let (reply, mut held) = (work(app)?, None);
+        app.load.hold(&mut held, reply.size());
+        Ok(reply.send(held))
     };
     if size <= SMALL {
         return answer(app);

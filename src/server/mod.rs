@@ -14,6 +14,7 @@ mod openapi;
 mod page;
 mod predictability;
 mod registry;
+mod reply;
 mod segment;
 mod study;
 mod upload;

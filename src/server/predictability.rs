@@ -1,5 +1,7 @@
 //! POST /predictability.
 
+use std::cell::Cell;
+
 use axum::extract::State;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
@@ -9,9 +11,10 @@ use super::Shared;
 use super::body::{Body, List};
 use super::error::Result;
 use super::input::{Counted, Input, Markup};
-use super::load::{Reply, run};
+use super::load::run;
 use super::registry::ModelVersion;
-use crate::find::Predictions;
+use super::reply::{Listed, Reply};
+use crate::find::Prediction;
 use crate::text::{JsonText, Offsets};
 
 /// Give `text` or `tokens`.
@@ -34,8 +37,12 @@ struct PredictabilityRequest {
 struct PredictabilityReply<'a> {
     model: &'a ModelVersion,
     offsets: Counted,
-    #[serde(flatten)]
-    predictions: Predictions,
+    /// In text order.
+    #[schema(value_type = Vec<Prediction>)]
+    words: Listed<'a, Prediction>,
+    /// The sum over the words that the model knows.
+    #[schema(value_type = f64)]
+    total: &'a Cell<f64>,
 }
 
 /// How well each word is predicted by the words around it
@@ -50,11 +57,17 @@ pub async fn predictability(State(app): Shared, body: Body) -> Result<Response> 
             Input::new((&request.text, &request.tokens), (request.markup, offsets), &app.config)?;
         let served = app.registry.for_text(request.model.as_deref(), &input.text)?;
         let finder = &served.model.finder;
-        let predictions = finder.predict(&input.tokenize(&finder.language), &input.locator);
+        let total = &Cell::new(0.0);
+        let words = input.tokenize(&finder.language).flat_map(|tokens| {
+            let predictions = finder.predict(&tokens, &input.locator);
+            total.update(|total| total + predictions.total);
+            predictions.words
+        });
         Ok(Reply::json(&PredictabilityReply {
             model: &served.identity,
             offsets: input.unit(offsets),
-            predictions,
+            words: Listed::new(words),
+            total,
         }))
     })
     .await

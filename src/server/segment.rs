@@ -1,6 +1,7 @@
 //! POST /segment and POST /segment/batch.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use axum::extract::State;
 use axum::response::Response;
@@ -10,12 +11,13 @@ use utoipa::ToSchema;
 use super::body::{Body, List};
 use super::error::{Error, Result};
 use super::input::{Counted, Input, Markup, MinScore, check_size};
-use super::load::{Reply, run};
+use super::load::run;
 use super::registry::ModelVersion;
+use super::reply::{Listed, Reply};
 use super::{Config, Shared};
 use crate::find::{Finder, Glossed, Lists, Method, Selection, Text};
 use crate::language::identify::sample_all;
-use crate::text::{JsonText, Kind, Offsets, Span, sentences};
+use crate::text::{JsonText, Kind, Offsets, Span, Token, sentences};
 
 /// Both requests have these fields, and serde cannot flatten them in while it refuses unknown ones.
 macro_rules! with_options {
@@ -93,12 +95,14 @@ enum Include {
 #[derive(Serialize, ToSchema)]
 struct Segmented<'a> {
     /// In text order. No word is in two units.
-    units: Vec<Glossed<'a>>,
+    #[schema(value_type = Vec<Glossed>)]
+    units: Listed<'a, Glossed<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    tokens: Option<Vec<TokenSpan>>,
+    #[schema(value_type = Option<Vec<TokenSpan>>)]
+    tokens: Option<Listed<'a, TokenSpan>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<Vec<u32>>>)]
-    sentences: Option<Vec<Span>>,
+    sentences: Option<Listed<'a, Span>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -127,14 +131,16 @@ struct BatchReply<'a> {
 
 fn find<'a>(
     finder: &'a Finder,
-    input: &Input,
-    selection: &Selection,
+    input: &'a Input,
+    selection: &'a Selection,
     include: &BTreeSet<Include>,
 ) -> Segmented<'a> {
-    let (Input { text, locator }, tokens) = (input, &input.tokenize(&finder.language));
-    let units = finder.units(Text { source: text, tokens }, locator, selection);
-    let units = units.into_iter().map(|unit| Glossed::new(unit, selection)).collect();
-    let spans = tokens.iter().filter_map(|token| {
+    let (Input { text: source, locator }, stretches) = (input, || input.tokenize(&finder.language));
+    let units = move |tokens: Vec<Token>| {
+        let units = finder.units(Text { source, tokens: &tokens }, locator, selection);
+        units.into_iter().map(move |unit| Glossed::new(unit, selection))
+    };
+    let span = move |token: Token| {
         let kind = match token.kind {
             Kind::Word => "word",
             Kind::Literal => "literal",
@@ -142,14 +148,19 @@ fn find<'a>(
             Kind::End => return None,
         };
         Some(TokenSpan { span: locator.locate(token.span()), kind })
-    });
-    let sentences = sentences(tokens).map(|sentence| {
-        locator.locate(tokens[sentence.start].span().start..tokens[sentence.end].span().end)
-    });
+    };
+    let sentences = move |tokens: Vec<Token>| {
+        let bytes = |own: Range<usize>| tokens[own.start].span().start..tokens[own.end].span().end;
+        sentences(&tokens).map(|own| locator.locate(bytes(own))).collect::<Vec<_>>()
+    };
     Segmented {
-        units,
-        tokens: include.contains(&Include::Tokens).then(|| spans.collect()),
-        sentences: include.contains(&Include::Sentences).then(|| sentences.collect()),
+        units: Listed::new(stretches().flat_map(units)),
+        tokens: include
+            .contains(&Include::Tokens)
+            .then(|| Listed::new(stretches().flatten().filter_map(span))),
+        sentences: include
+            .contains(&Include::Sentences)
+            .then(|| Listed::new(stretches().flat_map(sentences))),
     }
 }
 
@@ -165,8 +176,8 @@ pub async fn segment(State(app): Shared, body: Body) -> Result<Response> {
             Input::new((&request.text, &request.tokens), (request.markup, offsets), &app.config)?;
         let served = app.registry.for_text(request.model.as_deref(), &input.text)?;
         let finder = &served.model.finder;
-        let segmented =
-            find(finder, &input, &request.selection(finder, &app.config)?, &request.include);
+        let selection = request.selection(finder, &app.config)?;
+        let segmented = find(finder, &input, &selection, &request.include);
         Ok(Reply::json(&SegmentReply {
             model: &served.identity,
             offsets: input.unit(offsets),

@@ -9,12 +9,13 @@ use utoipa::ToSchema;
 use super::body::{Body, List};
 use super::error::{Error, Result, at_most};
 use super::input::{Markup, MinScore, check_size};
-use super::load::{Reply, run};
+use super::load::run;
 use super::registry::ModelVersion;
+use super::reply::Reply;
 use super::upload::{Form, UPLOAD_COST};
 use super::{Config, Shared};
 use crate::Level;
-use crate::formats::{Layout, Passage, lists};
+use crate::formats::{Layout, Passage, lists, stretches};
 use crate::study::{self, StudyPhrase, export};
 use crate::text::{JsonText, html};
 
@@ -115,19 +116,16 @@ pub async fn study(State(app): Shared, mut body: Body) -> Result<Response> {
                 StudyFormat::Json => {
                     Reply::json(&StudyReply { model: &served.identity, total, phrases })
                 }
-                StudyFormat::Anki => Reply {
-                    media_type: "text/plain; charset=utf-8",
-                    bytes: export::anki(&phrases, &served.model.finder.language).into(),
-                },
+                StudyFormat::Anki => Reply::text(
+                    "text/plain; charset=utf-8",
+                    export::anki(&phrases, &served.model.finder.language),
+                ),
                 StudyFormat::Lute => {
                     let language = request
                         .lute_language
                         .unwrap_or(export::lute_language(&served.model.finder.language));
                     at_most(100, language.chars().count(), "characters in `lute_language`")?;
-                    Reply {
-                        media_type: "text/csv; charset=utf-8",
-                        bytes: export::lute(&phrases, &language).into(),
-                    }
+                    Reply::text("text/csv; charset=utf-8", export::lute(&phrases, &language))
                 }
             })
         },
@@ -140,7 +138,7 @@ fn of_json(body: &Body, config: &Config) -> Result<(StudyRequest, Vec<Passage>)>
     let text = std::mem::take(&mut request.text).0;
     check_size(config, text.len())?;
     let text = if request.markup.is_some() { html::document(&text).text } else { text };
-    Ok((request, vec![Passage::new(text, Layout::Prose)]))
+    Ok((request, stretches(&text).map(|bytes| Passage::new(&text[bytes], Layout::Prose)).collect()))
 }
 
 fn of_form(body: &mut Body, config: &Config) -> Result<(StudyRequest, Vec<Passage>)> {

@@ -19,7 +19,7 @@ async fn a_panic_costs_one_request() {
     let work = async |axum::extract::State(app): Shared, size: String| {
         let size = size.parse().unwrap();
         load::run(&app, size, move |_| {
-            if size % 2 == 1 { panic!("on purpose") } else { Ok(load::Reply::json(&size)) }
+            if size % 2 == 1 { panic!("on purpose") } else { Ok(reply::Reply::json(&size)) }
         })
         .await
     };

@@ -11,7 +11,8 @@ use utoipa::ToSchema;
 
 use super::body::Body;
 use super::error::{Error, Result};
-use super::load::{MEDIUM, Reply, run};
+use super::load::{MEDIUM, run};
+use super::reply::Reply;
 use super::{Config, Shared};
 use crate::formats::{self, Layout, Passage, ReadOptions, TooLarge};
 use crate::text::{Locator, Offsets, Span};

@@ -53,7 +53,11 @@ impl Key {
     /// The key of a word of up to 16 bytes, followed by zeros.
     #[inline]
     pub(super) fn of_padded(bytes: u128) -> Self {
-        Self(xxh3_64(&bytes.to_le_bytes()))
+        // No text has the byte 0xff, so neither factor can be 0.
+        let factor = |half: u128, mask: u64| u128::from(half as u64 ^ mask);
+        let product =
+            factor(bytes, 0xff2f_6a88_85a3_08d3) * factor(bytes >> 64, 0xff19_8a2e_0370_7345);
+        Self(crate::flat::scatter(product as u64 ^ (product >> 64) as u64))
     }
 }
 
