@@ -1,5 +1,8 @@
 //! The output formats of `segment`.
 
+use std::borrow::Cow;
+use std::hint::select_unpredictable;
+
 use serde::Serialize;
 use wide::u8x16;
 
@@ -110,53 +113,52 @@ impl Printer<'_> {
         }
         let (joiner, bytes, mut out) =
             (self.joiner.as_bytes(), text.as_bytes(), Vec::with_capacity(text.len() * 5 / 4));
-        let is_special = |byte: u8| (byte <= b' ') | (byte == b'\\') | (byte == joiner[0]);
+        let (backslashes, joiners) = (u8x16::splat(b'\\'), u8x16::splat(joiner[0]));
+        // Whether a short word surely needs no escape.
+        let is_plain = |window: u8x16, length: usize| {
+            let is_space = window.min(u8x16::splat(b' ')).simd_eq(window);
+            let special = is_space | window.simd_eq(backslashes) | window.simd_eq(joiners);
+            length.wrapping_sub(1) < (special.to_bitmask() as u16).trailing_zeros() as usize
+        };
         // Each token is written with a space after it, which is taken back where none belongs.
         for (token, mark) in tokens.iter().zip(marks) {
-            let (word, start) = (token.span(), out.len());
-            match bytes[word.start..]
-                .first_chunk::<16>()
-                .filter(|_| (mark == 0) & (1..16).contains(&word.len()))
-            {
-                Some(window)
-                    if u8x16::new(window.map(|byte| 0xff * u8::from(is_special(byte))))
-                        .to_bitmask()
-                        .trailing_zeros() as usize
-                        >= word.len() =>
-                {
-                    out.extend_from_slice(window);
-                    out.truncate(start + word.len());
-                }
-                _ if token.kind == Kind::End => {
-                    out.pop_if(|last| *last == b' ');
-                    out.push(b'\n');
-                    continue;
-                }
-                _ => {
-                    if mark & JOINS_BEFORE != 0 {
-                        out.extend(joiner);
-                    }
-                    match bytes[word.clone()].iter().any(|&byte| is_special(byte)) {
-                        // Every token of a unit but the last has a mark, and the last follows a joiner.
-                        true => out.extend(
-                            self.escaped(&text[word], mark != 0 || out.ends_with(joiner)).bytes(),
-                        ),
-                        false => out.extend(&bytes[word]),
-                    }
-                    if mark & JOINS_AFTER != 0 {
-                        out.extend(joiner);
-                    }
-                    if mark & ATTACHED != 0 {
-                        continue;
-                    }
-                }
+            let word = token.span();
+            if token.kind == Kind::End {
+                out.pop_if(|last| *last == b' ');
+                out.push(b'\n');
+                continue;
             }
-            out.push(b' ');
+            if mark & JOINS_BEFORE != 0 {
+                out.extend(joiner);
+            }
+            match bytes[word.start..].first_chunk::<16>() {
+                Some(window) if is_plain(u8x16::new(*window), word.len()) => {
+                    out.extend_from_slice(window);
+                    out.truncate(out.len() - 16 + word.len());
+                }
+                // Every token of a unit but the last has a mark, and the last follows a joiner.
+                _ => out
+                    .extend(self.escaped(&text[word], mark != 0 || out.ends_with(joiner)).bytes()),
+            }
+            if (mark & JOINS_AFTER != 0) & ((mark & ATTACHED == 0) | (joiner.len() > 1)) {
+                out.extend(joiner);
+            }
+            match (mark & ATTACHED != 0, joiner) {
+                (is_attached, &[only]) => out.push(select_unpredictable(is_attached, only, b' ')),
+                (false, _) => out.push(b' '),
+                (true, _) => {}
+            }
         }
         simdutf8::basic::from_utf8(&out).expect("tokens are text").into()
     }
 
-    fn escaped(&self, word: &str, in_unit: bool) -> String {
+    fn escaped<'w>(&self, word: &'w str, in_unit: bool) -> Cow<'w, str> {
+        if !word
+            .bytes()
+            .any(|byte| byte <= b' ' || byte == b'\\' || byte == self.joiner.as_bytes()[0])
+        {
+            return word.into();
+        }
         let escape = |part: &str| match in_unit || part.contains(self.joiner) {
             true => part.replace('\\', "\\\\").replace(self.joiner, &format!("\\{}", self.joiner)),
             false => part.into(),
@@ -164,7 +166,7 @@ impl Printer<'_> {
         // A caller's "do n't" is one word to us and stays two tokens. A wrapped word stays one.
         let parts: Vec<_> =
             word.replace(['\r', '\n'], "").split_ascii_whitespace().map(escape).collect();
-        parts.join(if in_unit { self.joiner } else { " " })
+        parts.join(if in_unit { self.joiner } else { " " }).into()
     }
 
     fn json(

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::align::reach;
 use super::filter::{Filter, Mark};
 use super::pattern::{Pattern, Role, Shape};
-use crate::flat::{Column, Paged, PairMap, scatter};
+use crate::flat::{Column, Paged, PairMap, prefetch, scatter};
 use crate::language::rules::Rules;
 use crate::language::{Handle, Reader};
 use crate::text::Key;
@@ -177,10 +177,7 @@ impl<T: DeserializeOwned> Index<T> {
             trail.reached.sort_unstable();
             trail.reached.dedup();
             let pattern = |found: u64| &self.patterns[found as u32 as usize];
-            // So short a loop has many cache misses under way at once.
-            std::hint::black_box(
-                trail.reached.iter().fold(0, |sum, &found| sum ^ pattern(found).0.touch()),
-            );
+            trail.reached.iter().for_each(|&found| prefetch(pattern(found)));
             for shared in trail.reached.chunk_by(|a, b| a >> 32 == b >> 32) {
                 for &found in shared.iter().take(MOST_TRIES) {
                     each((found >> 32) as usize, &pattern(found).0, &pattern(found).1);

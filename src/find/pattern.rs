@@ -156,12 +156,6 @@ impl Pattern {
         &self.parts[group.parts[0].into()..group.parts[1].into()]
     }
 
-    /// Reads from all over it, which brings it into the processor's cache.
-    #[inline]
-    pub fn touch(&self) -> usize {
-        self.parts.len() ^ self.groups.len() ^ usize::from(self.head)
-    }
-
     /// The category that its groups tell.
     pub fn category(&self) -> Option<Category> {
         let has = |role| self.groups.iter().any(|group| group.role == role);

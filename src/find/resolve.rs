@@ -35,7 +35,8 @@ impl Finder {
     pub fn forms_of_word(&self, text: Text, lemma: &str) -> Vec<usize> {
         let (key, mut found) = (Key::of(lemma), Vec::new());
         self.scenes(text, |scene| {
-            let handles = scene.reader.handles.iter().filter(|handle| handle.key == key);
+            let handles =
+                scene.reader.handles(0..usize::MAX).iter().filter(|handle| handle.key == key);
             found.extend(
                 handles
                     .map(|handle| scene.reader.atoms[handle.atom as usize].token as usize)

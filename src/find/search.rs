@@ -1,10 +1,11 @@
 //! Viterbi search: the exact best way to cover a text with known n-grams, in linear time.
 
+use crate::flat::prefetch;
 use crate::ngram::{Bits, Lattice, Node, Table, blocks};
 use crate::text::WordId;
 
 /// An n-gram at a place in the text.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Segment {
     pub start: usize,
     pub length: usize,
@@ -45,14 +46,21 @@ impl Search {
             let width = block.len();
             self.best.clear();
             self.best.resize(width + 1, 0);
+            let (bests, lattice, mut following) = (&mut self.best[..], &self.lattice, 0);
+            lattice.multiword().for_each(|node| prefetch(&gains[node as usize]));
             for at in (0..width).rev() {
-                let mut best = self.best[at + 1] & !LENGTH | 1;
-                for (length, node) in self.lattice.starting(at) {
-                    let own = (i64::from(gains[node as usize]) << TIE_BITS) + length as i64 - 1;
-                    let rest = self.best[at + length] & !LENGTH;
-                    best = best.max(rest + (own << LENGTH_BITS) + length as i64);
-                }
-                self.best[at] = best;
+                let longest = lattice.longest(at);
+                let score = |length: usize| {
+                    // A length that is not there counts as one word, which needs no branch.
+                    let length = std::hint::select_unpredictable(length <= longest, length, 1);
+                    let gain =
+                        i64::from(gains[lattice.node(at, length) as usize]) * i64::from(length > 1);
+                    let own = (gain << TIE_BITS) + length as i64 - 1;
+                    (bests[at + length] & !LENGTH) + (own << LENGTH_BITS) + length as i64
+                };
+                let best = (following & !LENGTH | 1).max(score(2)).max(score(3));
+                following = (4..=longest).map(score).fold(best, i64::max);
+                bests[at] = following;
             }
             let mut at = 0;
             while at < width {

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::{Finder, Match, Method, Places, Search, Segment, Source};
-use crate::flat::Column;
+use crate::flat::{Column, prefetch};
 use crate::model::{Chunk, NO_CHUNK};
 use crate::ngram::{Bits, Node, Predictability, Table, rough_log2};
 use crate::text::{Token, WordId};
@@ -62,12 +62,17 @@ impl Finder {
             }
             Method::Chunks => {
                 let chunks = self.chunk_table();
+                // They are gathered first, without a branch, so that their cache misses overlap.
+                let (mut long, mut count) = (vec![Segment::default(); words.len() / 2 + 1], 0);
                 search.run(&chunks.table, &chunks.gains, words, |segment| {
-                    if segment.length > 1 {
-                        let Scored(node, score) = chunks.entries[segment.node as usize];
-                        take(Segment { node, ..segment }, score);
-                    }
+                    prefetch(&chunks.entries[segment.node as usize]);
+                    long[count] = segment;
+                    count += usize::from(segment.length > 1);
                 });
+                for &segment in &long[..count] {
+                    let Scored(node, score) = chunks.entries[segment.node as usize];
+                    take(Segment { node, ..segment }, score);
+                }
             }
             Method::Initial | Method::Phrases => search.run(table, gains, words, take_scored),
         }

@@ -12,3 +12,18 @@ pub use groups::Groups;
 pub use lazy::Lazy;
 pub use paged::Paged;
 pub use pairs::{PairMap, pair, scatter, unpair};
+
+/// Starts bringing an item into the processor's cache, and does not wait for it.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    for line in (0..size_of::<T>()).step_by(64) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch reads nothing that the program can see, and every such processor has it.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast::<i8>().wrapping_add(line));
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = (item, line);
+    }
+}

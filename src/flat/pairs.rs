@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use super::Column;
+use super::{Column, prefetch};
 
 /// Two ids as one key.
 #[inline]
@@ -64,7 +64,11 @@ impl PairMap {
     /// The key's id, or 0.
     #[inline]
     pub fn get(&self, key: u64) -> u32 {
-        let mut at = self.home(key);
+        self.search(key, self.home(key))
+    }
+
+    #[inline(always)]
+    fn search(&self, key: u64, mut at: usize) -> u32 {
         loop {
             let bucket = &self.buckets[at];
             let pick = |value, slot: usize| {
@@ -74,18 +78,26 @@ impl PairMap {
             if value != OVERFLOWED {
                 return value;
             }
-            at = (at + 1) % self.buckets.len();
+            at = if at + 1 == self.buckets.len() { 0 } else { at + 1 };
         }
     }
 
     /// Replaces each key with its id, or 0.
     #[inline]
     pub fn get_all(&self, keys: &mut [u64]) {
-        for batch in keys.chunks_mut(64) {
-            // So short a loop has many cache misses under way at once.
-            let touch = |sum, &key| sum ^ self.buckets[self.home(key)].keys[0];
-            std::hint::black_box(batch.iter().fold(0, touch));
-            batch.iter_mut().for_each(|key| *key = self.get(*key).into());
+        // Each bucket is sent for this many keys ahead, so that the waiting overlaps the work.
+        const AHEAD: usize = 32;
+        let (mut homes, last) = ([0; AHEAD], keys.len().saturating_sub(1));
+        let send_for = |key: u64| {
+            let home = self.home(key);
+            prefetch(&self.buckets[home]);
+            home
+        };
+        homes.iter_mut().zip(&*keys).for_each(|(home, &key)| *home = send_for(key));
+        for at in 0..keys.len() {
+            let home =
+                std::mem::replace(&mut homes[at % AHEAD], send_for(keys[last.min(at + AHEAD)]));
+            keys[at] = self.search(keys[at], home).into();
         }
     }
 

@@ -6,12 +6,15 @@ use super::spread::{broken_word, may_be_broken, ruby};
 use super::tagger::{self, Vote, WINDOW};
 use super::wordlist::{self, Handle, Known, Run, Sign, USUAL, Wordlist, written_key};
 use super::{Bond, Class, Language, Roles, edges};
+use crate::flat::prefetch;
 use crate::text::{Key, Kind, Token, is_informative_capital};
 
 /// A reader forgets its own words when they have more pieces than this.
 const MOST_PIECES: usize = 100_000;
 /// Its own pieces are numbered from here, after any that it is lent.
 const OWN: u32 = 1 << 23;
+/// How many atoms ahead a piece is sent for.
+const AHEAD: usize = 24;
 
 #[derive(Clone, Copy, Default)]
 pub struct Atom {
@@ -54,8 +57,8 @@ pub struct Reader {
     pub is_tagged: bool,
     /// If so, how well each class fits each.
     pub scores: Vec<Vote>,
-    /// The atoms' handles, in text order.
-    pub handles: Vec<Handle>,
+    /// The atoms' handles, in text order, and room for more.
+    handles: Vec<Handle>,
     /// Where each atom's start, and where the last one's end.
     first_handles: Vec<u32>,
     /// Each atom's piece, with half a window more at each end.
@@ -170,23 +173,16 @@ impl Reader {
             1 << Class::Verb as u16 | 1 << Class::Participle as u16 | 1 << Class::Auxiliary as u16;
         let lists = [lent.unwrap_or(&self.own), &self.own];
         let (tables, list) = (lists.map(|list| &*list.pieces), |piece| usize::from(piece >= OWN));
-        // So short a loop has many cache misses under way at once.
-        let mut total = 0;
-        let known = self.pieces.iter().map(|&piece| {
-            let known = &tables[list(piece)][(piece % OWN) as usize];
-            total += usize::from(known.handles);
-            std::hint::black_box(known.votes[WINDOW - 1][0]);
-            known
-        });
+        let known = self.pieces.iter().map(|&piece| &tables[list(piece)][(piece % OWN) as usize]);
         let known: Vec<&Known> = known.collect();
+        known.iter().take(AHEAD).for_each(|known| prefetch(*known));
         let (atoms, tagger) =
             (&mut self.atoms[..], language.grammar().map(|grammar| &grammar.tagger));
         self.is_tagged = tagger.is_some();
-        self.handles.resize(total + USUAL, Handle::default());
+
         self.first_handles.resize(atoms.len() + 1, 0);
         self.scores.resize(atoms.len(), Vote::default());
-        let (handles, mut next, mut room, mut before) =
-            (&mut self.handles[..], 0, 0u8, Class::Break);
+        let (handles, mut next, mut room, mut before) = (&mut self.handles, 0, 0u8, Class::Break);
         let each = atoms.iter_mut().zip(&mut self.first_handles).zip(&mut self.scores);
         for (at, (((atom, first), scores), window)) in each.zip(known.windows(WINDOW)).enumerate() {
             let (own, count) = (window[WINDOW / 2], usize::from(window[WINDOW / 2].handles));
@@ -194,6 +190,10 @@ impl Reader {
                 handle.atom = at as u32;
                 handle
             };
+            prefetch(known[(at + AHEAD).min(known.len() - 1)]);
+            if handles.len() < next + count + USUAL {
+                handles.resize(2 * (next + count + USUAL), Handle::default());
+            }
             // Copying these whatever the atom has needs no branch.
             handles[next..][..USUAL].copy_from_slice(&own.usual.map(placed));
             if count > USUAL {
@@ -216,8 +216,7 @@ impl Reader {
                 before = atom.class;
             }
         }
-        self.first_handles[atoms.len()] = total as u32;
-        self.handles.truncate(total);
+        self.first_handles[atoms.len()] = next as u32;
         atoms.iter_mut().rfold(0u8, |room, atom| {
             atom.room[1] = room;
             room.saturating_add(1) * u8::from(!atom.is_stop())

@@ -16,15 +16,14 @@ pub fn join_endings(rules: &Characters, text: &str, tokens: &[Token], atoms: &mu
         // The tokenizer may have cut the ending itself in two.
         let is_closing =
             |rest: &str| rules.endings.has(rest) || rules.endings.has(&[rest, next].concat());
-        let closes_stem = word.char_indices().nth(1).is_some_and(|(at, _)| is_closing(&word[at..]))
-            && !is_function_word;
-        let is_ending = rules.endings.has(word)
-            || closes_stem
-            || rules
-                .ending_pairs
-                .0
-                .iter()
-                .any(|(last, first)| before.ends_with(last) && word.starts_with(first));
+        let closes_stem = || {
+            !is_function_word
+                && word.char_indices().nth(1).is_some_and(|(at, _)| is_closing(&word[at..]))
+        };
+        let is_pair =
+            |(last, first): &(String, String)| word.starts_with(first) && before.ends_with(last);
+        let is_ending =
+            || rules.endings.has(word) || closes_stem() || rules.ending_pairs.0.iter().any(is_pair);
         atom.starts_word = match () {
             () if atom.class == Class::Break
                 || !before.ends_with(is_unspaced)
@@ -38,7 +37,7 @@ pub fn join_endings(rules: &Characters, text: &str, tokens: &[Token], atoms: &mu
             }
             () if rules.starts_bound(word) => false,
             () if after_function_word => true,
-            () if is_ending => false,
+            () if is_ending() => false,
             () if before.chars().filter(|&c| is_han(c)).count() > 1
                 && rules.verb_starts.0.iter().any(|start| word.starts_with(start)) =>
             {

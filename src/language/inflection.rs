@@ -43,8 +43,11 @@ pub struct Inflection {
 
 impl Edit {
     pub fn apply(&self, form: &str) -> Option<Reading> {
-        let stem = form.strip_prefix(&self.front)?.strip_suffix(&self.ending)?;
-        Some(Reading { lemma: [stem, &self.base].concat(), class: self.class })
+        // The C library takes very long over a string that is empty, and most of these are.
+        let rest = if self.front.is_empty() { form } else { form.strip_prefix(&self.front)? };
+        let stem = if self.ending.is_empty() { rest } else { rest.strip_suffix(&self.ending)? };
+        let lemma = if self.base.is_empty() { stem.into() } else { [stem, &self.base].concat() };
+        Some(Reading { lemma, class: self.class })
     }
 }
 

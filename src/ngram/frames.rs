@@ -2,7 +2,7 @@
 
 use super::lattice::keep;
 use super::{Lattice, Table};
-use crate::flat::{PairMap, pair};
+use crate::flat::{PairMap, pair, prefetch};
 use crate::text::{BREAK, WordId};
 
 /// The frames of a table's n-grams, numbered from 1. No others are needed, since a frame's count
@@ -57,6 +57,7 @@ impl Frames {
             found.clear();
             found.extend(slots.iter().map(frame));
             self.map.get_all(&mut found);
+            found.iter().for_each(|&frame| prefetch(&counts[frame as usize]));
             let mut found = found.iter();
             keep(slots, |_| {
                 let frame = found.next().map_or(0, |&frame| frame as usize);

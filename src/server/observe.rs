@@ -1,7 +1,7 @@
 //! Request ids, the log and the metrics. None of them ever holds a user's text, query or key.
 
-use std::io::IsTerminal;
-use std::time::Instant;
+use std::io::{BufWriter, IsTerminal, Stderr, Write};
+use std::time::{Duration, Instant};
 
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderValue, Method, header};
@@ -46,10 +46,24 @@ impl Default for Metrics {
     }
 }
 
+/// The log's thread rests after each batch of lines, so that a busy server need not wake it for each.
+struct Batched(BufWriter<Stderr>);
+
+impl Write for Batched {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush().map(|()| std::thread::sleep(Duration::from_millis(10)))
+    }
+}
+
 /// Logs JSON lines, or plain ones to a terminal. A stalled reader of the log stalls no request.
 pub fn start_log(config: &Config) -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(16_384).finish(std::io::stderr());
+    let (writer, guard) = NonBlockingBuilder::default()
+        .buffered_lines_limit(16_384)
+        .finish(Batched(BufWriter::new(std::io::stderr())));
     let log = tracing_subscriber::fmt()
         .with_max_level(config.log_level)
         .with_writer(writer)

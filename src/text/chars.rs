@@ -36,6 +36,7 @@ pub enum Class {
 pub struct Traits {
     pub class: Class,
     pub capital: bool,
+    script: Script,
     /// The folded form, if it is one character whatever surrounds it.
     pub folded: Option<char>,
 }
@@ -58,7 +59,12 @@ pub fn class(c: char) -> Class {
     traits(c).class
 }
 
+#[inline]
 pub fn script(c: char) -> Script {
+    traits(c).script
+}
+
+fn look_up_script(c: char) -> Script {
     CodePointMapData::<Script>::new().get(c)
 }
 
@@ -81,7 +87,12 @@ fn describe(c: char) -> Traits {
     };
     let full = fold_fully(c.encode_utf8(&mut [0; 4]), Folding::Plain);
     let folded = full.parse().ok().filter(|&folded| stands_alone(c) && stands_alone(folded));
-    Traits { class, capital: matches!(category(c), UppercaseLetter | TitlecaseLetter), folded }
+    Traits {
+        class,
+        capital: matches!(category(c), UppercaseLetter | TitlecaseLetter),
+        script: look_up_script(c),
+        folded,
+    }
 }
 
 fn classify(c: char) -> Class {
@@ -109,11 +120,7 @@ fn classify(c: char) -> Class {
         _ if CodePointSetData::new::<EmojiModifier>().contains(c) => Class::Mark,
         _ if GeneralCategoryGroup::Mark.contains(category) => Class::Mark,
         _ if GeneralCategoryGroup::Letter.contains(category) => {
-            if UNSPACED.contains(&script(c)) {
-                Class::Unspaced
-            } else {
-                Class::Letter
-            }
+            if UNSPACED.contains(&look_up_script(c)) { Class::Unspaced } else { Class::Letter }
         }
         _ => match category {
             G::DecimalNumber => Class::Digit,

@@ -1,6 +1,8 @@
 //! Splits running text into tokens in one pass.
 
-use icu_segmenter::WordSegmenter;
+use std::sync::LazyLock;
+
+use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use wide::i8x16;
 
 use super::chars::{Class, class, script, traits};
@@ -208,8 +210,9 @@ impl Scanner<'_> {
     fn unspaced_run(&mut self, start: usize) -> usize {
         // The segmenter is quadratic in a run's length, and real runs are far shorter than this.
         const LONGEST: usize = 1024;
-        let mut run = String::new();
-        let mut clusters = Vec::new();
+        static SEGMENTER: LazyLock<WordSegmenterBorrowed> =
+            LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+        let (mut run, mut clusters) = (String::with_capacity(192), Vec::with_capacity(64));
         let (mut at, mut end) = (start, start);
         let is_cjk = |c: char| c >= '\u{2e80}';
         let first = self.char_at(start).unwrap_or_default();
@@ -226,7 +229,7 @@ impl Scanner<'_> {
             at = self.text.len() - rest.strip_prefix('\n').unwrap_or(rest).len();
         }
         let mut rest = &clusters[..];
-        for boundary in WordSegmenter::new_dictionary(Default::default()).segment_str(&run) {
+        for boundary in SEGMENTER.segment_str(&run) {
             let length = rest.iter().take_while(|(offset, _)| *offset < boundary).count();
             let word = rest.split_off(..length).unwrap_or_default();
             if let (Some((_, first)), Some((_, last))) = (word.first(), word.last()) {
