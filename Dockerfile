@@ -12,7 +12,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,targe
 
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install -y --no-install-recommends curl tini && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 phrasewise && install -d -o phrasewise /store
+    && useradd --create-home --uid 10001 phrasewise && install -d -o phrasewise /store
 COPY --from=build /usr/local/bin/phrasewise /usr/local/bin/
 USER phrasewise
 ENV PHRASEWISE_STORE=/store PHRASEWISE_LISTEN=0.0.0.0:8080

@@ -67,7 +67,7 @@ impl Model {
         if min_score.is_some_and(|cut| !(0.0..=1.0).contains(&cut)) {
             return Err(Error::Option { name: "min_score", expected: "from 0 to 1" });
         }
-        let lists = Lists::new(&self.finder, always, never)?;
+        let lists = Lists::new(&self.finder, always, never)?.into();
         Ok(Segmenter {
             model: self,
             selection: Selection { method, min_score, lists, glosses: true },

@@ -70,7 +70,7 @@ impl Arguments {
             let selection = Selection {
                 method: self.method,
                 min_score: self.min_score,
-                lists: Lists::new(finder, &always, &never)?,
+                lists: Lists::new(finder, &always, &never)?.into(),
                 glosses: self.glosses,
             };
             Ok(Printer {

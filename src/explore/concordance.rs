@@ -54,7 +54,7 @@ impl Sought {
         if let (Some(Flaw::Short), [word]) = (flaw, &words[..]) {
             return Ok(Self::Word(language.analyse(word).whole.lemma().into()));
         }
-        let lists = Lists::new(finder, &[phrase], &[""; 0])?;
+        let lists = Lists::new(finder, &[phrase], &[""; 0])?.into();
         Ok(Self::Phrase(Selection { lists, ..Selection::default() }.into()))
     }
 

@@ -216,12 +216,16 @@ impl Aligner<'_> {
             || group.role == Role::Particle && next == self.found.head
     }
 
+    fn is_saying(&self, group: &Group) -> bool {
+        self.pattern.parts_of(group).iter().any(|part| part.after_comma)
+    }
+
     fn crosses(&self, group: &Group, sign: &Atom) -> Option<()> {
-        let is_saying = self.pattern.parts_of(group).iter().any(|part| part.after_comma);
         let is_loose =
             group.gap == Gap::Frame || group.role == Role::Object && group.gap != Gap::None;
-        (!sign.is_stop() && (is_loose || is_saying || is_free(self.rules, self.pattern, group)))
-            .then_some(())
+        (!sign.is_stop()
+            && (is_loose || self.is_saying(group) || is_free(self.rules, self.pattern, group)))
+        .then_some(())
     }
 
     /// Whether the group may stand across this gap from the head's side.
@@ -240,7 +244,11 @@ impl Aligner<'_> {
                     || between[0].roles.contains(Roles::GAP_OPENER)
                     || between[between.len() - 1].roles.contains(Roles::GAP_CLOSER)
             }
-            _ if !is_free(self.rules, self.pattern, group) => true,
+            // An aside may part a verb from its object, but the end of a clause may not.
+            _ if !is_free(self.rules, self.pattern, group) => {
+                let own = between.iter().filter(|atom| atom.is_comma()).count();
+                own % 2 == 0 || group.gap == Gap::Frame || self.is_saying(group)
+            }
             // A last "auf" is the particle of "aufstehen", since it has nothing to govern.
             _ if group.role == Role::Governed
                 && is_ahead

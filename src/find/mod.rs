@@ -27,7 +27,7 @@ mod segments;
 mod tokens;
 mod units;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -75,7 +75,7 @@ pub struct Selection {
     pub method: Method,
     /// Without one, `phrases` has its default cut and the other methods have none.
     pub min_score: Option<f32>,
-    pub lists: Lists,
+    pub lists: Arc<Lists>,
     pub glosses: bool,
 }
 

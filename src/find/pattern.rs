@@ -111,6 +111,7 @@ impl Part {
 
     /// Every word with this role will do.
     pub fn any(role: Roles, class: Class) -> Self {
+        assert!(Roles::OPEN.contains(role), "no word has the key of this role");
         Self { key: role.key(), ..Self::form("", class) }
     }
 }

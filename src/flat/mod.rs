@@ -27,3 +27,6 @@ pub fn prefetch<T>(item: &T) {
         let _ = (item, line);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -13,7 +13,9 @@ use walkdir::WalkDir;
 use super::{Format, Passage, ReadOptions, advise, advise_option, read};
 
 /// The most passages that have been read and not yet worked on.
-const WAITING: usize = 128;
+fn waiting() -> usize {
+    (32 * rayon::current_num_threads()).min(256)
+}
 
 /// A thread that reads, and what it has read.
 type Reading = (Receiver<Passage>, JoinHandle<Result<()>>);
@@ -106,7 +108,7 @@ impl Corpus {
     }
 
     fn start(&self, progress: &ProgressBar) -> Reading {
-        let (sender, receiver) = sync_channel(WAITING);
+        let (sender, receiver) = sync_channel(waiting());
         let (files, options, progress) =
             (self.files.clone(), self.options.clone(), progress.clone());
         let read_file = move |(file, path): (usize, PathBuf)| {
@@ -144,9 +146,9 @@ impl Corpus {
     ) -> Result<()> {
         let rest = self.rest.lock().expect("no holder panics").take();
         let (receiver, reader) = rest.unwrap_or_else(|| self.start(progress));
-        self.given.chunks(WAITING).try_for_each(|batch| each(batch.into()))?;
+        self.given.chunks(waiting()).try_for_each(|batch| each(batch.into()))?;
         while let Ok(first) = receiver.recv() {
-            each(std::iter::once(first).chain(receiver.try_iter().take(WAITING)).collect())?;
+            each(std::iter::once(first).chain(receiver.try_iter().take(waiting())).collect())?;
         }
         finish(reader)
     }

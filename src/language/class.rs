@@ -101,7 +101,7 @@ bitflags::bitflags! {
 
 impl Roles {
     /// Those that a pattern may ask for in place of a word.
-    pub const OPEN: Self = Self::POSSESSIVE.union(Self::REFLEXIVE);
+    pub const OPEN: Self = Self::POSSESSIVE.union(Self::REFLEXIVE).union(Self::CASE);
 
     /// The key that every word with this role has. No word is spelled so.
     pub fn key(self) -> Key {

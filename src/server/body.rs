@@ -108,6 +108,11 @@ fn present<'de, D: serde::Deserializer<'de>>(
 }
 
 impl List {
+    /// As it was sent, or nothing.
+    pub fn json(&self) -> &str {
+        self.0.as_ref().map_or("", |json| json.get())
+    }
+
     fn count(&self) -> usize {
         self.0
             .as_ref()

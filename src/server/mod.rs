@@ -13,6 +13,7 @@ mod observe;
 mod openapi;
 mod page;
 mod predictability;
+mod recent;
 mod registry;
 mod reply;
 mod segment;

@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 
 use super::error::{Error, Result};
 use super::observe::Metrics;
+use super::recent::Recent;
 use crate::Model;
 use crate::model::Facts;
 use crate::store::choice::{self, BUILT_IN, BuiltIn, Stored};
@@ -37,6 +38,7 @@ pub struct Served {
     pub created: Option<String>,
     pub facts: Facts,
     pub model: Model,
+    pub recent: Recent,
 }
 
 #[derive(Clone)]
@@ -77,6 +79,7 @@ impl Served {
             created,
             facts,
             model,
+            recent: Recent::default(),
         })
     }
 }

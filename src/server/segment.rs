@@ -12,10 +12,10 @@ use super::body::{Body, List};
 use super::error::{Error, Result};
 use super::input::{Counted, Input, Markup, MinScore, check_size};
 use super::load::run;
-use super::registry::ModelVersion;
+use super::registry::{ModelVersion, Served};
 use super::reply::{Listed, Reply};
 use super::{Config, Shared};
-use crate::find::{Finder, Glossed, Lists, Method, Selection, Text};
+use crate::find::{Finder, Glossed, Method, Selection, Text};
 use crate::language::identify::sample_all;
 use crate::text::{JsonText, Kind, Offsets, Span, Token, sentences};
 
@@ -45,16 +45,19 @@ macro_rules! with_options {
             never: List,
             /// What else to return: each unit's gloss, or the spans that spare a client a tokenizer.
             #[serde(default)]
-#[schema(value_type = Vec<Include>)]
-include: BTreeSet<Include>,
+            #[schema(value_type = Vec<Include>)]
+            include: BTreeSet<Include>,
         }
 
         impl $name {
-            fn selection(&self, finder: &Finder, config: &Config) -> Result<Selection> {
-                let always = self.always.read::<JsonText>("always", config.max_list)?;
-                let never = self.never.read::<JsonText>("never", config.max_list)?;
-                let lists = Lists::new(finder, &always, &never).map_err(|error| Error::invalid(format!("always or never: {error}")))?;
-                Ok(Selection { method: self.method.unwrap_or_default(), min_score: self.min_score.map(|cut| cut.0), lists, glosses: self.include.contains(&Include::Glosses) })
+            fn selection(&self, served: &Served, config: &Config) -> Result<Selection> {
+                let (finder, limit) = (&served.model.finder, config.max_list);
+                Ok(Selection {
+                    method: self.method.unwrap_or_default(),
+                    min_score: self.min_score.map(|cut| cut.0),
+                    lists: served.recent.lists(finder, &self.always, &self.never, limit)?,
+                    glosses: self.include.contains(&Include::Glosses),
+                })
             }
         }
     };
@@ -77,10 +80,10 @@ with_options! {
     #[schema(example = json!({"texts": ["Of course.", "We gave up at last."]}))]
     struct BatchRequest {
         #[schema(value_type = Option<Vec<String>>)]
-texts: Option<List>,
-/// Your own tokens, with a list for each text. Spans are then positions in those lists.
-#[schema(value_type = Option<Vec<Vec<String>>>)]
-tokens: Option<List>,
+        texts: Option<List>,
+        /// Your own tokens, with a list for each text. Spans are then positions in those lists.
+        #[schema(value_type = Option<Vec<Vec<String>>>)]
+        tokens: Option<List>,
     }
 }
 
@@ -176,7 +179,7 @@ pub async fn segment(State(app): Shared, body: Body) -> Result<Response> {
             Input::new((&request.text, &request.tokens), (request.markup, offsets), &app.config)?;
         let served = app.registry.for_text(request.model.as_deref(), &input.text)?;
         let finder = &served.model.finder;
-        let selection = request.selection(finder, &app.config)?;
+        let selection = request.selection(&served, &app.config)?;
         let segmented = find(finder, &input, &selection, &request.include);
         Ok(Reply::json(&SegmentReply {
             model: &served.identity,
@@ -220,7 +223,7 @@ pub async fn batch(State(app): Shared, body: Body) -> Result<Response> {
             &sample_all(inputs.iter().map(|input| &*input.text)),
         )?;
         let finder = &served.model.finder;
-        let selection = request.selection(finder, &app.config)?;
+        let selection = request.selection(&served, &app.config)?;
         let results =
             inputs.iter().map(|input| find(finder, input, &selection, &request.include)).collect();
         let offsets = if request.tokens.is_some() { Counted::Tokens } else { offsets.into() };

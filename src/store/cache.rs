@@ -3,38 +3,46 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::Result;
 use itertools::Itertools;
+use memmap2::Mmap;
 
-use super::version::hash;
+use super::version::{Manifest, hash};
 use crate::Model;
 use crate::flat::image;
 
-/// Several builds may be in use, such as the program and the Python package.
-const BUILDS_KEPT: usize = 3;
 const BUILD: &str = env!("PHRASEWISE_BUILD");
+const STORED: &str = "stored";
 
-/// A folder with one model's images. Each is named after the build that wrote it, and its checksum.
+/// The place of one model's image, in the user's cache folder.
 pub struct Cache {
     folder: PathBuf,
-    /// Checking takes longer than all the rest, so only what lies in a store is checked.
-    is_checked: bool,
+    name: String,
+    /// How many images the folder may have.
+    room: usize,
+}
+
+fn folder(name: &str) -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("phrasewise/models").join(name))
+}
+
+/// A model that is deleted must leave nothing of its corpus behind.
+pub fn forget_stored() {
+    _ = folder(STORED).map(fs::remove_dir_all);
 }
 
 impl Cache {
+    /// Two builds may be in use: the program and the Python package.
     pub fn of_built_in(name: &str) -> Option<Self> {
-        Some(Self {
-            folder: dirs::cache_dir()?.join("phrasewise/models").join(name),
-            is_checked: false,
-        })
+        Some(Self { folder: folder(name)?, name: BUILD.into(), room: 2 })
     }
 
-    /// It lies in the version's folder, so that it goes when the version does.
-    pub fn of_version(folder: &Path) -> Self {
-        Self { folder: folder.join("cache"), is_checked: true }
+    pub fn of_stored(manifest: &Manifest) -> Option<Self> {
+        let name = format!("{BUILD}-{}", hash(manifest.files.values().join("").as_bytes()));
+        Some(Self { folder: folder(STORED)?, name, room: 4 })
     }
 
     /// The cached model, or else the one that `build` gives. `warm` adds what is worth keeping with it.
@@ -46,26 +54,14 @@ impl Cache {
         Ok(self.write(&model, warm).ok().and_then(|()| self.read()).unwrap_or(model))
     }
 
-    /// The newest first.
-    fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let entries = self.folder.read_dir().into_iter().flatten().flatten();
-        let modified =
-            |entry: &fs::DirEntry| entry.metadata().and_then(|file| file.modified()).ok();
-        entries.sorted_by_cached_key(modified).rev().map(|entry| entry.path())
-    }
-
     fn read(&self) -> Option<Model> {
-        let path = self.files().find(|path| path.file_stem().is_some_and(|stem| stem == BUILD))?;
         // A model may outlive any caller, so each file is mapped once, and stays so.
         static MAPPED: Mutex<BTreeMap<PathBuf, &[u8]>> = Mutex::new(BTreeMap::new());
-        let mut mapped = MAPPED.lock().ok()?;
+        let (path, mut mapped) = (self.folder.join(&self.name), MAPPED.lock().ok()?);
         let bytes = match mapped.get(&path) {
-            Some(bytes) => *bytes,
-            None => {
-                let file = map(&File::open(&path).ok()?).ok()?;
-                let is_sound = !self.is_checked || *path.extension()? == *hash(&file);
-                &**Box::leak(Box::new(is_sound.then_some(file)?))
-            }
+            Some(&bytes) => bytes,
+            // SAFETY: an image is renamed into place when it is whole, and is never written to again.
+            None => &**Box::leak(Box::new(unsafe { Mmap::map(&File::open(&path).ok()?) }.ok()?)),
         };
         let (finder, indexes) = image::read(bytes)?;
         mapped.insert(path, bytes);
@@ -73,22 +69,15 @@ impl Cache {
     }
 
     fn write(&self, model: &Model, warm: fn(&Model)) -> std::io::Result<()> {
-        // A version that has just been deleted must not come back.
-        _ = if self.is_checked {
-            fs::create_dir(&self.folder)
-        } else {
-            fs::create_dir_all(&self.folder)
-        };
+        fs::create_dir_all(&self.folder)?;
         let file = tempfile::NamedTempFile::new_in(&self.folder)?;
         warm(model);
-        image::write(&(&model.finder, &model.indexes), file.reopen()?)?;
-        let name = format!("{BUILD}.{}", hash(&map(file.as_file())?));
-        file.persist(self.folder.join(name))?;
-        self.files().skip(BUILDS_KEPT).try_for_each(fs::remove_file)
+        image::write(&(&model.finder, &model.indexes), file.as_file().try_clone()?)?;
+        file.persist(self.folder.join(&self.name))?;
+        let modified =
+            |entry: &fs::DirEntry| entry.metadata().and_then(|file| file.modified()).ok();
+        let newest_first = self.folder.read_dir()?.flatten().sorted_by_cached_key(modified).rev();
+        newest_first.skip(self.room).for_each(|entry| _ = fs::remove_file(entry.path()));
+        Ok(())
     }
-}
-
-fn map(file: &File) -> std::io::Result<memmap2::Mmap> {
-    // SAFETY: an image is renamed into place when it is whole, and is never written to again.
-    unsafe { memmap2::Mmap::map(file) }
 }

@@ -11,8 +11,11 @@ use super::history::History;
 use super::version::{self, Manifest};
 use super::{Name, Version, choice};
 use crate::language::Language;
-use crate::model::Contents;
+use crate::model::{Contents, Facts};
 use crate::{Error, Model};
+
+/// A model with fewer n-grams, and no dictionary, loads quickly enough without a cache.
+const CACHED_FROM: usize = 50_000;
 
 /// A folder of models.
 ///
@@ -56,20 +59,23 @@ impl Store {
         super::contained(|| load(name.parse()?)).map_err(Error::of_model)
     }
 
-    /// The model through its cache, unless its current version is damaged. A cache stays in memory for good, so
-    /// this is for short-lived processes.
+    /// The model through its cache, unless it is small or damaged. A cache stays mapped for good, so this is
+    /// for short-lived processes.
     pub(crate) fn cached(&self, name: &Name) -> Result<Option<Model>> {
         if let Some(built_in) = self.built_in(name)? {
             return built_in.load().map(Some);
         }
-        let (versions, None) = self.versions(name) else { return Ok(None) };
+        let (versions, problem) = self.versions(name);
         let load = |id: &String| {
             let folder = self.folder(name).join(id);
-            version::verify(&folder)?;
+            let manifest = version::verify(&folder).ok()?;
+            let Facts { ngrams, dictionaries, .. } = &manifest.model;
+            let is_slow = *ngrams >= CACHED_FROM || !dictionaries.is_empty();
+            let cache = Cache::of_stored(&manifest).filter(|_| is_slow && problem.is_none())?;
             let build = || Ok(Model::new(version::read(&folder)?.1));
-            Cache::of_version(&folder).load(build, |model| model.finder.warm())
+            super::contained(|| cache.load(build, |model| model.finder.warm())).ok()
         };
-        Ok(versions.first().and_then(|id| super::contained(|| load(id)).ok()))
+        Ok(versions.first().and_then(load))
     }
 
     /// Makes a model the current version of its name, which a running server picks up, and returns the version's id.

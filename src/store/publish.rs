@@ -165,6 +165,7 @@ impl Writer<'_> {
         let remove = File::create(self.store.tombstone(name))
             .and_then(|_| fs::rename(model, self.staging.join("removed")));
         remove.with_context(|| self.store.unwritable())?;
+        super::cache::forget_stored();
         sync(&self.store.root)
     }
 

@@ -84,7 +84,7 @@ pub(crate) fn phrases(bytes: &[u8]) {
     let always: Vec<_> =
         source.lines().filter(|line| Lists::new(finder, &[line], &[line]).is_ok()).collect();
     let selection = Selection {
-        lists: Lists::new(finder, &always, &[""]).unwrap(),
+        lists: Lists::new(finder, &always, &[""]).unwrap().into(),
         min_score: Some(0.0),
         glosses: true,
         ..Selection::default()

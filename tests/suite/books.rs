@@ -45,7 +45,8 @@ fn notes_and_page_numbers_neither_join_nor_part_words() {
 
 fn book(spine: &str, more: &[(&str, &[u8])]) -> Vec<u8> {
     let container = "<container version='1.0'><rootfiles><rootfile full-path='p.opf' media-type='application/oebps-package+xml'/></rootfiles></container>";
-    let spine: String = spine.split(' ').map(|id| format!("<itemref idref='{id}'/>")).collect();
+    let spine: String =
+        spine.split_whitespace().map(|id| format!("<itemref idref='{id}'/>")).collect();
     let package = format!(
         "<package version='3.0'><metadata><dc:title>A  Tale</dc:title></metadata><manifest>\
         <item id='nav' href='nav.xhtml' media-type='application/xhtml+xml' properties='nav'/>\
@@ -82,6 +83,7 @@ fn an_epub_gives_whatever_text_it_has() {
         (&json!("A Tale"), &json!([[2, 8]]))
     );
     extract(book("png", &[])).is_error(422, "only pictures");
+    extract(book("", &[])).is_error(422, "no chapters");
     let lock = |file: &str| format!("<encryption><enc:CipherReference URI='{file}'/></encryption>");
     extract(book(
         "page",

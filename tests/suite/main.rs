@@ -2,6 +2,7 @@
 
 mod acquire;
 mod books;
+mod cache;
 mod capitals;
 mod choosing;
 mod commands;
@@ -14,6 +15,7 @@ mod frozen;
 mod guards;
 mod http;
 mod languages;
+mod large;
 mod library;
 mod matching;
 mod paper;

@@ -56,6 +56,12 @@ fn each_kind_of_form_is_found_and_accidents_are_not() {
 }
 
 #[test]
+fn a_pronoun_that_a_tokenizer_has_cut_off_with_its_hyphen_belongs_to_its_verb() {
+    let joined = Home::new().segment("Encore faut -il partir .", "--model fr --tokenized");
+    assert_eq!(joined, "Encore faut_-il partir .");
+}
+
+#[test]
 fn one_phrase_has_one_id_however_it_is_cited() {
     for (language, text, citations) in [
         (

@@ -195,7 +195,7 @@ impl Server {
         Reply {
             status: head.status.as_u16(),
             headers: head.headers,
-            text: body.into_with_config().read_to_string().unwrap(),
+            text: body.into_with_config().limit(u64::MAX).read_to_string().unwrap(),
         }
     }
 
