@@ -137,11 +137,14 @@ fn fit_ranker(corpora: &[Source], listed: &[Source], gold: &[Source]) -> Result<
         }
         let sentences =
             if passages.is_empty() { Vec::new() } else { annotated(&passages, language)? };
-        let survey = corpus.pass(|passes, progress| Survey::take(passes, &options, progress))?;
-        let word = |token: &_| survey.vocabulary.id_of(token);
-        examples.extend(survey.learn(&options, |learner| {
-            ranker::examples(language, &learner, word, &phrases, &sentences)
-        }));
+        let mut survey =
+            corpus.pass(|passes, progress| Survey::take(passes, &options, progress))?;
+
+        examples.extend(
+            survey.learn(&options, |learner| {
+                ranker::examples(language, &learner, &phrases, &sentences)
+            }),
+        );
     }
     note(format!("{} candidates", examples.len()));
     print(serde_json::to_string(&ranker::fit(&examples))? + "\n")

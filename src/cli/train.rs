@@ -17,7 +17,7 @@ use crate::ngram::{Budget, LONGEST};
 use crate::store::{Name, Store};
 
 /// What the stages hold for each n-gram. Unlike the corpus, it cannot go to temporary files.
-const BYTES_PER_NGRAM: u64 = 230;
+const BYTES_PER_NGRAM: u64 = 210;
 
 #[derive(clap::Args)]
 #[group(id = "train")]

@@ -27,7 +27,7 @@ const RARE_SAMPLE: f32 = 0.08;
 pub fn examples(
     language: &Language,
     learner: &Learner,
-    words: impl Fn(&Token) -> u32,
+
     listed: &[String],
     gold: &[Annotated],
 ) -> Vec<Example> {
@@ -44,7 +44,7 @@ pub fn examples(
     let rejected: HashSet<_> = rejected.into_iter().flatten().collect();
 
     let candidates = learner.described();
-    let marks = marks(&candidates, gold, |token| learner.stems.of_word[words(token) as usize]);
+    let marks = marks(&candidates, gold, |token| learner.stem(token));
     let (least, mut random) = (
         candidates.iter().map(|candidate| candidate.count).fold(f32::MAX, f32::min),
         fastrand::Rng::with_seed(1),

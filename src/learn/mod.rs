@@ -14,6 +14,7 @@ pub mod spark;
 mod trainer;
 
 use anyhow::{Result, ensure};
+use itertools::izip;
 
 pub use examples::Sample;
 pub use local::Local;
@@ -21,6 +22,8 @@ pub use progress::Progress;
 pub use reading::{Read, Words, read};
 pub use trainer::{Trained, Trainer};
 
+use crate::find::merge;
+use crate::flat::Column;
 use crate::language::Language;
 use crate::language::phrasebook::Category;
 use crate::model::{Chunk, Contents, NO_CHUNK, Settings, USUAL_MAX_WORDS, usual_min_count};
@@ -29,7 +32,7 @@ use crate::text::Vocabulary;
 use chunks::Chunks;
 use decomposition::{Decomposition, Entry};
 use phrases::ranker::Ranker;
-use phrases::{Lacks, Learner, Statistics, StemId, Stems, Usage};
+use phrases::{Lacks, Learner, Segments, Statistics, StemId, Stems, Usage};
 
 /// Real text has far fewer n-grams at the usual threshold than one for this many words. Copies can have
 /// more than words, so past this, and past `FEW_NGRAMS`, the threshold is raised.
@@ -164,9 +167,8 @@ pub fn count(
 }
 
 /// What the passes and the two decompositions found.
-#[derive(Clone)]
 pub struct Survey {
-    pub vocabulary: Vocabulary,
+    vocabulary: Vocabulary,
     table: Table,
     threshold: u64,
     repeated: u64,
@@ -175,9 +177,9 @@ pub struct Survey {
     frames: Vec<u64>,
     gains: Vec<Bits>,
     usage: Usage,
-    initial: Vec<u64>,
-    paper: Decomposition,
-    chunks: Chunks,
+    segments: Segments,
+    splits: Vec<u8>,
+    chunks: Column<Chunk>,
     stems: Stems,
     brackets: Counts,
 }
@@ -190,9 +192,9 @@ impl Survey {
         progress.begin("Counting skip-grams");
         let (frames, stems) =
             rayon::join(|| Frames::new(&table), || Stems::new(&vocabulary, &options.reading()));
-        let mut usage = passes.uses(&table, &frames)?;
-        let frames = { frames }.by_slot(&usage.split_off(Usage::COLUMNS * table.size()));
-        usage.shrink_to_fit();
+        let mut counts = passes.uses(&table, &frames)?;
+        let frames = { frames }.by_slot(&counts.split_off(Usage::COLUMNS * table.size()));
+        let mut usage = Usage({ counts }.iter().map(|&count| count as f32).collect());
         let separates = options.language.rules.splitting.separable;
         let brackets =
             if separates { passes.brackets(&stems.of_word, threshold)? } else { Counts::new() };
@@ -228,7 +230,10 @@ impl Survey {
                 String::new()
             }
         );
-        let (gains, mut usage) = (predictability.gains, Usage(usage));
+        let Predictability { gains, .. } = { predictability };
+        let segments = izip!(initial, paper.counts, chunks.counts);
+        let segments = segments.map(|counts| <[u64; 3]>::from(counts).map(|count| count as f32));
+        let chunks = (0..).zip(chunks.gains).filter(|&(_, gain)| gain != NO_CHUNK);
         let lacks = usage.discard_noise(&table, marks);
         Ok(Self {
             vocabulary,
@@ -240,19 +245,20 @@ impl Survey {
             frames,
             gains,
             usage,
-            initial,
-            paper,
-            chunks,
+            segments: segments.collect(),
+            splits: paper.splits,
+            chunks: chunks.map(|(node, gain)| Chunk(node, gain)).collect(),
             stems,
             brackets,
         })
     }
 
-    /// Lends out the learner of phrases.
-    pub fn learn<T>(&self, options: &Options, with: impl FnOnce(Learner) -> T) -> T {
-        let Self { vocabulary, table, frames, gains, usage, brackets, .. } = self;
+    /// Lends out the learner of phrases, once.
+    pub fn learn<T>(&mut self, options: &Options, with: impl FnOnce(Learner) -> T) -> T {
+        let segments = std::mem::take(&mut self.segments);
+        let Self { vocabulary, table, frames, gains, usage, brackets, .. } = &*self;
         let (threshold, shards) = (self.threshold, self.shards);
-        let segments = [&self.initial[..], &self.paper.counts, &self.chunks.counts];
+
         let statistics = Statistics {
             vocabulary,
             table,
@@ -262,20 +268,18 @@ impl Survey {
             gains,
             usage,
             lacks: self.lacks,
-            segments,
             brackets,
         };
-        with(Learner::new(&statistics, &options.reading(), &self.stems))
+        with(Learner::new(&statistics, segments, &options.reading(), &self.stems))
     }
 
-    pub fn contents(self, options: &Options, ranker: &Ranker) -> Contents {
-        let phrases = self.learn(options, |learner| learner.entries(ranker));
+    pub fn contents(mut self, options: &Options, ranker: &Ranker) -> Contents {
+        let phrases =
+            merge(&options.reading(), self.learn(options, |learner| learner.drafts(ranker))).0;
         let share =
             |word| (32.0 * self.usage.capital_share(word, self.table.count(word))).round() as u8;
         let capitals = (0..self.vocabulary.size() as u32).map(share).collect();
         let Options { language, max_words, corpus_only, .. } = options;
-        let chunks = (0..).zip(self.chunks.gains).filter(|&(_, gain)| gain != NO_CHUNK);
-        let chunks = chunks.map(|(node, gain)| Chunk(node, gain)).collect();
         Contents {
             settings: Settings {
                 language: language.clone(),
@@ -294,8 +298,8 @@ impl Survey {
             table: self.table,
             frames: self.frames.into(),
             gains: self.gains.into(),
-            splits: self.paper.splits.into(),
-            chunks,
+            splits: self.splits.into(),
+            chunks: self.chunks,
             capitals,
             phrases,
             dictionaries: Vec::new(),

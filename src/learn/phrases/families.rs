@@ -3,6 +3,7 @@
 use std::ops::AddAssign;
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::{Lacks, StemId, Usage};
 use crate::flat::{pair, unpair};
@@ -19,11 +20,12 @@ pub struct Statistics<'a> {
     pub gains: &'a [Bits],
     pub usage: &'a Usage,
     pub lacks: Lacks,
-    /// How often it is a segment of `initial`, `paper` and `chunks`.
-    pub segments: [&'a [u64]; 3],
     /// How often a stem is followed by another that ends its clause.
     pub brackets: &'a Counts,
 }
+
+/// By node: how often it is a segment of `initial`, `paper` and `chunks`.
+pub type Segments = Vec<[f32; 3]>;
 
 /// Sums over the occurrences of a family's members.
 #[derive(Clone, Copy, Default)]
@@ -64,6 +66,7 @@ pub struct Families {
     pub evidence: Vec<Evidence>,
     /// On each side, the commonest neighbour's count and stem.
     pub extensions: Vec<[(f32, StemId); 2]>,
+    pub separated: Vec<Separated>,
     members: Vec<Node>,
     member_starts: Vec<u32>,
 }
@@ -72,7 +75,7 @@ pub struct Families {
 pub struct Separated {
     pub left: Node,
     pub right: Node,
-    pub wholes: Vec<Node>,
+    pub wholes: SmallVec<[Node; 4]>,
 }
 
 /// The most words in a gap that the n-gram table shows, and around one.
@@ -80,7 +83,12 @@ const WIDEST_GAP: usize = 3;
 const LONGEST_SEPARATED: usize = 4;
 
 impl Families {
-    pub fn new(statistics: &Statistics, stem_of: &[StemId], stems: usize) -> Self {
+    pub fn new(
+        statistics: &Statistics,
+        segments: Segments,
+        stem_of: &[StemId],
+        stems: usize,
+    ) -> Self {
         let words = statistics.table;
         let mut family_of = stem_of.to_vec();
         let mut counts = vec![0; stems];
@@ -113,8 +121,11 @@ impl Families {
             .zip(1..)
             .for_each(|(&node, end)| member_starts[family_of[node as usize] as usize + 1] = end);
 
-        let extensions = extensions(&table);
-        let mut families = Self { table, evidence: Vec::new(), extensions, members, member_starts };
+        drop(family_of);
+        let (evidence, extensions, separated) = Default::default();
+        let mut families = Self { table, evidence, extensions, separated, members, member_starts };
+        // In this order, they need the least memory at once.
+        families.separated = families.separate();
         let form_share =
             |word| words.count(word) as f32 / families.table.count(stem_of[word as usize]) as f32;
         let log_form_shares: Vec<_> =
@@ -122,10 +133,17 @@ impl Families {
         let pool = |family| {
             let mut sum = Evidence::default();
             let members = families.members(family).iter().filter(|&&node| words.count(node) > 0);
-            members.for_each(|&node| sum += &evidence(statistics, node, &log_form_shares));
+            members.for_each(|&node| {
+                sum += &Evidence {
+                    segments: segments[node as usize],
+                    ..evidence_of(statistics, node, &log_form_shares)
+                }
+            });
             sum
         };
         families.evidence = (0..families.table.size() as Node).into_par_iter().map(pool).collect();
+        drop(segments);
+        families.extensions = self::extensions(&families.table);
         families
     }
 
@@ -135,7 +153,7 @@ impl Families {
         &self.members[start..end]
     }
 
-    pub fn separated(&self) -> Vec<Separated> {
+    fn separate(&self) -> Vec<Separated> {
         let table = &self.table;
         let mut keyed = Vec::new();
         for length in 3..=table.depth().min(WIDEST_GAP + LONGEST_SEPARATED) {
@@ -192,7 +210,7 @@ fn extensions(table: &Table) -> Vec<[(f32, StemId); 2]> {
     extensions
 }
 
-fn evidence(statistics: &Statistics, node: Node, log_form_shares: &[f32]) -> Evidence {
+fn evidence_of(statistics: &Statistics, node: Node, log_form_shares: &[f32]) -> Evidence {
     let Statistics { table, usage, frames, .. } = statistics;
     let (count, length) = (table.count(node) as f32, table.length(node));
     let loosest = (1..length - 1).map(|slot| table.context_count(frames, node, length, slot)).max();
@@ -202,7 +220,7 @@ fn evidence(statistics: &Statistics, node: Node, log_form_shares: &[f32]) -> Evi
         ends: usage.ends(node) as f32,
         capitals: usage.capitals(node) as f32,
         repeats: usage.repeats(node) as f32,
-        segments: statistics.segments.map(|counts| counts[node as usize] as f32),
+        segments: [0.0; 3],
         gain: count * statistics.gains[node as usize] as f32 / Predictability::ONE_BIT,
         log_count: count * count.log2(),
         log_form_share: count

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::families::{Evidence, Families, Separated, Statistics};
+use super::families::{Evidence, Families, Segments, Separated, Statistics};
 use super::words::{self, Habit, Traits};
 use super::{Lacks, StemId, Stems};
 use crate::find::network::{ByClass, features};
@@ -95,9 +95,10 @@ features! {
 }
 
 /// A family of n-grams, or two with a gap between them.
-pub enum Candidate {
+#[derive(Clone, Copy)]
+pub enum Candidate<'a> {
     Solid(Node),
-    Separated(Separated),
+    Separated(&'a Separated),
 }
 
 pub struct Describer<'a> {
@@ -109,9 +110,14 @@ pub struct Describer<'a> {
 }
 
 impl<'a> Describer<'a> {
-    pub fn new(statistics: &'a Statistics<'a>, stems: &'a Stems, has_classes: bool) -> Self {
+    pub fn new(
+        statistics: &'a Statistics<'a>,
+        segments: Segments,
+        stems: &'a Stems,
+        has_classes: bool,
+    ) -> Self {
         let (families, compounds) = rayon::join(
-            || Families::new(statistics, &stems.of_word, stems.vocabulary.size()),
+            || Families::new(statistics, segments, &stems.of_word, stems.vocabulary.size()),
             || words::compounds(statistics, stems),
         );
         Self {
@@ -144,7 +150,7 @@ impl<'a> Describer<'a> {
         let words = |node| self.families.table.words(node);
         match *candidate {
             Candidate::Solid(node) => (words(node).collect(), 0),
-            Candidate::Separated(Separated { left, right, .. }) => {
+            Candidate::Separated(&Separated { left, right, .. }) => {
                 (words(left).chain(words(right)).collect(), words(left).len())
             }
         }
@@ -162,7 +168,7 @@ impl<'a> Describer<'a> {
             Candidate::Solid(node) => {
                 (table.halves[node as usize], table.cohesion(node, table.length(node)))
             }
-            Candidate::Separated(Separated { left, right, .. }) => {
+            Candidate::Separated(&Separated { left, right, .. }) => {
                 (Halves(left, right), association(count, (left, right)))
             }
         };

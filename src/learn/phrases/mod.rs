@@ -16,7 +16,7 @@ mod words;
 
 pub use entries::{Described, Learner};
 pub use evidence::weigh_evidence;
-pub use families::Statistics;
+pub use families::{Segments, Statistics};
 pub use features::Description;
 pub use separable::emit_brackets;
 pub use stems::{StemId, Stems};

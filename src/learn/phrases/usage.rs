@@ -4,9 +4,9 @@ use crate::find::network::features;
 use crate::ngram::{Lattice, Node, Table};
 use crate::text::{BREAK, CAPITAL, WordId};
 
-/// Four counters for each node.
+/// Four counts for each node. Only their shares matter, so they need no more room than this.
 #[derive(Clone)]
-pub struct Usage(pub Vec<u64>);
+pub struct Usage(pub Vec<f32>);
 
 features! {
     /// The evidence that a corpus does not have, so that its absence counts against no candidate.
@@ -63,14 +63,14 @@ impl Usage {
             [(STARTS, no_punctuation), (ENDS, no_punctuation), (CAPITALS, no_capitals)]
         {
             if is_noise {
-                self.0[column * table.size()..][..table.size()].fill(0);
+                self.0[column * table.size()..][..table.size()].fill(0.0);
             }
         }
         Lacks { punctuation: no_punctuation.into(), capitals: no_capitals.into() }
     }
 
     fn get(&self, column: usize, node: Node) -> u64 {
-        self.0[column * (self.0.len() / Self::COLUMNS) + node as usize]
+        self.0[column * (self.0.len() / Self::COLUMNS) + node as usize] as u64
     }
 
     /// How often it follows punctuation or opens a sentence.
