@@ -47,6 +47,7 @@ features! {
         inflects_noun: f32,
         changes_article: f32,
         lacks_group: f32,
+        overruns: f32,
         particle: f32,
         /// By how much the tagger prefers, from -1 to 1, a particle there, and a verb at the head.
         particle_margin: f32,
@@ -165,6 +166,7 @@ impl Occurrence {
             inflects_noun: found.inflects_noun.into(),
             changes_article: found.changes_article.into(),
             lacks_group: found.lacks_group.into(),
+            overruns: found.overruns.into(),
             particle: found.particle.is_some().into(),
             joined: (atoms[found.head].bond == Bond::Prefix
                 || found.reflexive.is_some_and(|at| atoms[at].bond == Bond::Loose))

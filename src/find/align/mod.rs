@@ -1,6 +1,8 @@
 //! Fits a pattern to a text. Each group takes the nearest place that its role allows, with no
 //! going back, so the work is bounded by the pattern's size.
 
+mod edges;
+
 use super::Places;
 use super::pattern::{Gap, Group, Part, Pattern, Role, Shape};
 use crate::language::rules::{Order, Rules};
@@ -33,6 +35,8 @@ pub struct Alignment {
     /// Whether an object lacks the article that it is cited with, or has one that it is cited without.
     pub changes_article: bool,
     pub lacks_group: bool,
+    /// Whether a Japanese or Chinese word goes on after a part that takes no ending.
+    pub overruns: bool,
 }
 
 /// How far before and after the head of its pattern a group's words can lie.
@@ -391,42 +395,6 @@ impl Aligner<'_> {
             None => self.found.changes_article = article.is_some() || !group.article.is_empty(),
         }
         Some(())
-    }
-
-    /// A phrase takes all of a compound or none of it, and grows to the edges of its Japanese and Chinese words.
-    fn with_whole_words(mut self) -> Option<Alignment> {
-        let (atoms, own) = (self.atoms, self.found.atoms);
-        let is_bound = |at: usize| {
-            atoms.get(at).is_some_and(|atom| matches!(atom.bond, Bond::Compound | Bond::Prefix))
-        };
-        for piece in own.pieces() {
-            if is_bound(piece.start) || is_bound(piece.end) {
-                return None;
-            }
-            if self.rules.characters.is_none() {
-                continue;
-            }
-            let start = (0..=piece.start).rev().take(CLAUSE).find(|&at| atoms[at].starts_word)?;
-            let end = (piece.end..=atoms.len())
-                .take(CLAUSE)
-                .find(|&at| atoms.get(at).is_none_or(|atom| atom.starts_word))?;
-            let is_attached = |at: usize| own.has(at) || atoms[at].roles.contains(Roles::ATTACHED);
-            let is_suffix = atoms[piece.start].roles.contains(Roles::SUFFIX);
-            // Any kana is attached, which says less than a character that the rules list.
-            let is_listed =
-                self.rules.characters.as_ref().is_some_and(|rules| !rules.attached.0.is_empty());
-            let may_start = start == piece.start
-                || !self.pattern.is_learned
-                    && (is_suffix
-                        || (self.pattern.is_wanted || is_listed)
-                            && (start..piece.start).all(is_attached));
-            if !may_start || !(piece.end..end).all(is_attached) {
-                return None;
-            }
-            self.found.misfits += usize::from(start < piece.start && !is_suffix);
-            self.found.atoms = self.found.atoms.with(start..end)?;
-        }
-        Some(self.found)
     }
 }
 
