@@ -4,6 +4,7 @@ WORKDIR /source
 COPY Cargo.toml Cargo.lock build.rs ./
 COPY src src
 COPY migrations migrations
+COPY benches benches
 COPY tests tests
 COPY python python
 # The caches keep RocksDB from being compiled again for each change.

@@ -62,7 +62,9 @@ fuzz:
 
 bench: dist $(VENV)/.installed
 	@scripts/need wrk zstd time
+	$(CARGO) build --release --locked --example limit
 	$(VENV)/bin/python benches/speed.py $(DATA)
+	$(VENV)/bin/python benches/costs.py $(DATA)
 
 quality: build $(VENV)/.installed
 	@scripts/need wordnet zstd

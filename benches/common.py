@@ -2,19 +2,22 @@
 
 import contextlib
 import json
+import re
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 PROGRAM = Path(__file__).parents[1] / "target/release/phrasewise"
 DATA = Path(sys.argv[1] if len(sys.argv) > 1 else "data").resolve()
 LANGUAGES = ["en", "es", "fr", "de", "it", "pt", "ja", "zh"]
+SENTENCE = "She looked it up in spite of him."
 _FOLDER = tempfile.TemporaryDirectory()
 WORK = Path(_FOLDER.name)
 _OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -25,6 +28,42 @@ Word = str | int | Path
 def run(*words: Word, store: str = "full") -> str:
     command: list[str | Path] = [PROGRAM, *map(str, words), "--store", WORK / store]
     return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+
+
+def timed(work: Callable[[], object], runs: int = 5) -> float:
+    """The median of some runs, in seconds."""
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def command(*words: Word, store: str = "full", before: tuple[str, ...] = ()) -> Callable[[], object]:
+    line: list[str | Path] = [*before, PROGRAM, *map(str, words), "--store", WORK / store]
+    quiet = subprocess.DEVNULL
+    return lambda: subprocess.run(line, input=SENTENCE.encode(), stdout=quiet, stderr=quiet, check=True)
+
+
+def peak(*words: Word, store: str) -> tuple[float, int]:
+    """A command's seconds and megabytes."""
+    timer: list[str | Path] = [
+        "/usr/bin/time",
+        "-f",
+        "%e %M",
+        PROGRAM,
+        *map(str, words),
+        "--store",
+        WORK / store,
+    ]
+    seconds, kilobytes = subprocess.run(timer, capture_output=True, check=True).stderr.split()[-2:]
+    return float(seconds), int(kilobytes) * 1024 // 10**6
+
+
+def resident(process: int) -> int:
+    """Megabytes, those of mapped files included."""
+    return int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) * 1024 // 10**6
 
 
 def rows(*words: Word, store: str = "full") -> Any:

@@ -9,85 +9,81 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import peer
-from common import DATA, LANGUAGES, PROGRAM, WORK, Word, fetch, run, serving, show, texts, tokenized
+from common import (
+    DATA,
+    LANGUAGES,
+    PROGRAM,
+    SENTENCE,
+    WORK,
+    Word,
+    command,
+    fetch,
+    peak,
+    resident,
+    rows,
+    run,
+    serving,
+    show,
+    texts,
+    timed,
+    tokenized,
+)
 
-BOOKS = DATA / "corpora/en/books-1.jsonl.zst"
-SENTENCE = "She looked it up in spite of him."
+BOOKS = DATA / "corpora/en/books-2.jsonl.zst"
+ONE_CORE = ("taskset", "-c", "0")
 
 
-def timed(work: Callable[[], object], runs: int = 5) -> float:
-    """The median of some runs, in seconds."""
-    times = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
+def prepare(name: str, *corpora: Path) -> tuple[Path, Path]:
+    """The text as tokens, and raw."""
+    (WORK / f"{name}.txt").write_text("\n\n".join(text for corpus in corpora for text in texts(corpus)))
+    return tokenized(f"{name}.tok", *corpora), WORK / f"{name}.txt"
 
 
-def command(*words: Word, store: str = "full", before: tuple[str, ...] = ()) -> Callable[[], object]:
-    line: list[str | Path] = [*before, PROGRAM, *map(str, words), "--store", WORK / store]
-    quiet = subprocess.DEVNULL
-    return lambda: subprocess.run(line, input=SENTENCE.encode(), stdout=quiet, stderr=quiet, check=True)
-
-
-def training() -> None:
-    tokens, raw = tokenized("books.tok", BOOKS), WORK / "books.txt"
-    raw.write_text("\n\n".join(texts(BOOKS)))
+def train_beside_gensim(name: str, corpus: Path) -> None:
+    tokens, raw = prepare(name, corpus)
     theirs = timed(lambda: (WORK / "gensim.pickle").write_bytes(pickle.dumps(peer.train(tokens))), runs=1)
-    show("gensim, two passes on books-1, tokenized", theirs, "s", "")
+    show(f"gensim, two passes on {name}, tokenized", theirs, "s", "")
     inputs: dict[str, list[Word]] = {
         "tokenized": [tokens, "--tokenized"],
         "raw text": [raw],
-        ".jsonl.zst": [BOOKS],
+        ".jsonl.zst": [corpus],
     }
-    for name, words in inputs.items():
-        ours = timed(command("train", *words, store="books"), runs=7)
-        show(f"train books-1, {name}", ours, "s", f"{theirs / ours:.1f} times")
-    timer: list[str | Path] = [
-        "/usr/bin/time",
-        "-f",
-        "%e %M",
-        PROGRAM,
-        "train",
-        DATA / "corpora/en",
-        "--store",
-        WORK / "full",
-    ]
-    seconds, kilobytes = subprocess.run(timer, capture_output=True, check=True).stderr.split()[-2:]
-    show("train all of en", float(seconds), "s", f"{int(kilobytes) // 1000} MB")
+    for kind, words in inputs.items():
+        ours = timed(command("train", *words, store=name))
+        show(f"train {name}, {kind}", ours, "s", f"{theirs / ours:.1f} times")
 
 
-def segmenting() -> None:
-    corpora = sorted(DATA.glob("corpora/eval/*"))
-    sentences = [line.split() for line in tokenized("eval.tok", *corpora).read_text().splitlines()]
-    (WORK / "eval.txt").write_text("\n\n".join(text for corpus in corpora for text in texts(corpus)))
-    tokens, (first, second) = (
-        sum(map(len, sentences)) / 1e6,
-        pickle.loads((WORK / "gensim.pickle").read_bytes()),
-    )
+def segment_beside_gensim(name: str) -> None:
+    """Ours is the whole command on one core: loading the built-in model, reading, tokenizing and printing."""
+    sentences = [line.split() for line in (WORK / f"{name}.tok").read_text().splitlines()]
+    tokens, text = sum(map(len, sentences)) / 1e6, WORK / f"{name}.txt"
+    first, second = pickle.loads((WORK / "gensim.pickle").read_bytes())
     theirs = tokens / timed(lambda: sum(len(second[first[words]]) for words in sentences), runs=3)
-    show("gensim, frozen, on ready tokens", theirs, "M tokens/s", "")
-    for method in ("chunks", "phrases", "paper"):
-        # The whole command on one core: loading the model, reading, tokenizing and printing.
-        work = command(
-            "segment", "--method", method, *[WORK / "eval.txt"] * 10, before=("taskset", "-c", "0")
-        )
-        ours = 10 * tokens / timed(work, runs=3)
-        show(f"segment raw text, {method}, one core", ours, "M tokens/s", f"{ours / theirs:.1f} times")
-    show(
-        "echo … \\| phrasewise segment, built-in English",
-        1000 * timed(command("segment", store="empty"), 21),
-        "ms",
-        "",
+    show(f"gensim, frozen, on the {tokens:.1f} M ready tokens of {name}", theirs, "M tokens/s", "")
+    for method in ("phrases", "chunks", "paper"):
+        ours = tokens / timed(command("segment", "--method", method, text, store="empty", before=ONE_CORE))
+        show(f"segment {name}, {method}", ours, "M tokens/s", f"{ours / theirs:.1f} times")
+    (WORK / "plain.txt").write_text("".join(row["phrase"] + "\n" for row in rows("lexicon", store="empty")))
+    limit = tokens / float(
+        subprocess.check_output([PROGRAM.parent / "examples/limit", WORK / "plain.txt", text])
     )
+    show("aho-corasick, the lexicon's plain forms", limit, "M tokens/s", f"{limit / theirs:.1f} times")
+
+
+def beside_gensim() -> None:
+    for name, corpus in {"nonfiction": DATA / "corpora/en/nonfiction.jsonl.zst", "books": BOOKS}.items():
+        train_beside_gensim(name, corpus)
+        segment_beside_gensim(name)
+    # The built-in model has not seen this one, and so must analyse more of its words.
+    prepare("eval", *sorted(DATA.glob("corpora/eval/*")))
+    segment_beside_gensim("eval")
+    seconds, megabytes = peak("train", DATA / "corpora/en", store="full")
+    show("train all of en", seconds, "s", f"{megabytes} MB")
 
 
 def from_python() -> None:
@@ -100,12 +96,12 @@ texts, started = sys.stdin.read().split("\\n\\n"), time.perf_counter()
 units = phrasewise.load("en", store=".").segment_many(texts)
 print(time.perf_counter() - started)
 """
-    text, one_core = WORK / "eval.txt", ("taskset", "-c", "0")
-    python, source, calls = [*one_core, sys.executable, "-c", script], text.read_bytes(), []
+    text = WORK / "eval.txt"
+    python, source, calls = [*ONE_CORE, sys.executable, "-c", script], text.read_bytes(), []
     whole = timed(
         lambda: calls.append(float(subprocess.check_output(python, input=source, cwd=WORK / "wheel")))
     )
-    theirs = timed(command("segment", text, store="empty", before=one_core))
+    theirs = timed(command("segment", text, store="empty", before=ONE_CORE))
     for name, ours in (("load and segment_many", statistics.median(calls)), ("start to exit", whole)):
         show(f"Python, 4 M tokens, {name}", ours, "s", f"{theirs / ours:.0%} of the command")
 
@@ -168,8 +164,7 @@ def service() -> None:
         process,
         ready,
     ):
-        kilobytes = re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]
-        show("server ready with all of en", ready, "s", f"{int(kilobytes) // 1000} MB")
+        show("server ready with all of en", ready, "s", f"{resident(process)} MB")
         ours = wrk(f"{url}/segment", page)
         show("POST /segment, that page", ours, "requests/s", f"{ours / theirs:.1f} times")
         show("its p99", p99_at(ours / 2, f"{url}/segment", page), "ms", "")
@@ -244,12 +239,14 @@ def the_rest() -> None:
             text.write_bytes("\n\n".join(part for corpus in corpora for part in texts(corpus)).encode()) / 1e6
         )
         trained = megabytes / timed(partial(run, "train", text, "--language", language, store=language), 3)
-        found = megabytes / timed(command("segment", text, store=language), 3)
+        found = megabytes / timed(
+            command("segment", text, "--model", language, store=language if language == "ru" else "empty")
+        )
         show(f"train and segment {language}", f"{trained:.0f} and {found:.0f}", "MB/s", "")
 
 
 if __name__ == "__main__":
     show("what", "figure", "unit", "note")
     show("---", "--:", "---", "---")
-    for part in (training, segmenting, from_python, service, the_rest):
+    for part in (beside_gensim, from_python, service, the_rest):
         part()
