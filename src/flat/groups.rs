@@ -47,6 +47,11 @@ impl Groups {
             [self.starts[groups.start as usize] as usize..self.starts[groups.end as usize] as usize]
     }
 
+    /// How many items come before the group's.
+    pub fn start(&self, group: u32) -> usize {
+        self.starts[group as usize] as usize
+    }
+
     #[inline]
     pub fn get(&self, group: u32) -> &[u32] {
         self.range(group..group + 1)

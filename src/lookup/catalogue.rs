@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::index::Index;
+use super::ranks::Ranks;
 use super::{Item, Lookup, Order};
 use crate::find::Method;
 use crate::flat::{Column, Lazy};
@@ -24,7 +25,7 @@ pub struct Catalogue {
     pub vocabulary: Option<Vocabulary>,
     pub index: Index,
     /// Each entry's place by score, and by association.
-    ranks: [Lazy<Column<u32>>; 2],
+    ranks: [Lazy<Ranks>; 2],
 }
 
 /// What a search can filter by.
@@ -144,8 +145,8 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    /// Each entry's place in an order other than that of their numbers.
-    pub(super) fn ranks(self, method: Method, order: Order) -> Option<&'a [u32]> {
+    /// The order by count needs none.
+    pub(super) fn ranks(self, method: Method, order: Order) -> Option<&'a Ranks> {
         let catalogue = self.catalogue(method);
         let (ranks, figure): (_, fn(Self, Item) -> f32) = match order {
             Order::Count => return None,
@@ -154,18 +155,9 @@ impl<'a> Lookup<'a> {
                 (&catalogue.ranks[1], |lookup, item| lookup.log_dice(item).unwrap_or(f32::MIN))
             }
         };
-        Some(ranks.get_or_init(|| {
-            let mut ordered: Vec<_> = (0..catalogue.items.len() as u32)
-                .map(|entry| (figure(self, catalogue.item(entry)), entry))
-                .collect();
-            ordered.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            let mut ranks = vec![0; ordered.len()];
-            ordered
-                .into_iter()
-                .zip(0..)
-                .for_each(|((_, entry), rank)| ranks[entry as usize] = rank);
-            ranks.into()
-        }))
+        let figures =
+            (0..catalogue.items.len() as u32).map(|entry| figure(self, catalogue.item(entry)));
+        Some(ranks.get_or_init(|| Ranks::new(&catalogue.index, figures)))
     }
 
     /// Builds now all that a first query would wait for.

@@ -1,10 +1,12 @@
 //! From a query or an id to entries.
 
+mod best;
 mod catalogue;
 mod collocates;
 mod details;
 
 mod index;
+mod ranks;
 mod search;
 
 use serde::{Deserialize, Serialize};

@@ -6,6 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use serde::Deserialize;
 
+use super::best::Best;
 use super::catalogue::{Catalogue, Traits};
 use super::{Item, Lookup, Summary};
 use crate::find::Method;
@@ -16,7 +17,6 @@ use crate::text::is_unspaced;
 /// A cursor is 0 for the entry that the query spells, and otherwise one more than a rank. This is
 /// added for the entries that only complete the query's last word.
 const COMPLETED: u32 = 1 << 31;
-const BATCH: usize = 32;
 
 /// Which entries of a lexicon are wanted.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -91,45 +91,6 @@ impl Wanted {
                     && self.not.is_none_or(|word| !words.contains(&word))
             }
         }
-    }
-}
-
-/// The best entries so far, by rank.
-struct Best<'a> {
-    entries: BTreeMap<u32, u32>,
-    count: usize,
-    /// Without these, an entry's number is its rank.
-    ranks: Option<&'a [u32]>,
-    /// The ranks that could still be among them.
-    open: Range<u32>,
-}
-
-impl Best<'_> {
-    /// Takes ascending entries, and says whether a later one could still be among the best.
-    #[inline]
-    fn offer(
-        &mut self,
-        batch: impl Iterator<Item = u32> + Clone,
-        admits: impl Fn(u32) -> bool,
-    ) -> bool {
-        let ranks = self.ranks;
-        let rank = |entry: u32| ranks.map_or(entry, |ranks| ranks[entry as usize]);
-        // Most batches have no chance, and this tells so without a branch.
-        let (from, width) = (self.open.start, self.open.len() as u32);
-        let nearest =
-            batch.clone().fold(u32::MAX, |least, at| least.min(rank(at).wrapping_sub(from)));
-        if nearest >= width {
-            return ranks.is_some();
-        }
-        for entry in batch {
-            if self.open.contains(&rank(entry)) && admits(entry) {
-                self.entries.insert(rank(entry), entry);
-                if self.entries.len() > self.count {
-                    self.open.end = self.entries.pop_last().map_or(0, |(rank, _)| rank);
-                }
-            }
-        }
-        true
     }
 }
 
@@ -250,20 +211,22 @@ impl<'a> Lookup<'a> {
                 .is_none_or(|pattern| pattern.len() == usize::from(traits.length));
             has_length && query.admits(traits) && wanted.admits(index.words.get(entry))
         };
-        let mut best = Best { entries: BTreeMap::new(), count, ranks, open: from..u32::MAX };
+        let mut best = Best::new(ranks, from, count);
         let first = if ranks.is_some() { 0 } else { from };
         let lists = wanted.all.iter().map(|&word| word..word + 1).chain(wanted.one_of.clone());
         let Some(rarest) = lists.min_by_key(|words| index.entries.range(words.clone()).len())
         else {
-            let mut batches = (first..end).step_by(BATCH);
-            batches.all(|start| best.offer(start..end.min(start + BATCH as u32), admits));
+            best.among_all(first..end, admits);
             return best.entries;
         };
         for word in rarest.filter(|&word| Some(word) != wanted.not || wanted.all.contains(&word)) {
             let entries = index.entries.get(word);
             let [first, end] = [first, end].map(|limit| entries.partition_point(|&at| at < limit));
-            let mut batches = entries[first.min(end)..end].chunks(BATCH);
-            batches.all(|batch| best.offer(batch.iter().copied(), admits));
+            best.among(
+                &entries[first.min(end)..end],
+                index.entries.start(word) + first.min(end),
+                admits,
+            );
         }
         best.entries
     }
