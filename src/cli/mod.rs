@@ -7,6 +7,7 @@ mod dictionary;
 mod evaluate;
 mod fit;
 mod formats;
+mod joined;
 mod keyness;
 mod lexicon;
 mod models;

@@ -8,7 +8,6 @@ use crate::text::{Kind, Locator, Span, Token};
 
 /// The predictability of a text's words.
 #[derive(Debug, Serialize)]
-#[cfg_attr(feature = "program", derive(utoipa::ToSchema))]
 pub struct Predictions {
     /// The sum over the words that the model knows.
     pub total: f64,

@@ -7,7 +7,7 @@ use super::error::{Error, Result};
 use crate::find::{Finder, Lists};
 use crate::text::JsonText;
 
-/// The most lists that are kept, and the most bytes of their JSON. They take some twenty times that.
+/// The most lists that are kept, and the most bytes of their JSON.
 const MOST: usize = 64;
 const MOST_BYTES: usize = 1 << 20;
 
