@@ -13,6 +13,9 @@ use crate::formats::stretches;
 use crate::language::Language;
 use crate::text::{JsonText, Locator, Offsets, Token, html, spaced_spans};
 
+/// A caller's tokens are taken this many at a time, at most.
+const MOST_GIVEN: usize = 200_000;
+
 /// With `html`, inline tags are transparent, block tags break, and spans index the markup.
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -87,7 +90,15 @@ impl<'a> Input<'a> {
     /// The tokens, a stretch of the text at a time, since they take many times its room.
     pub fn tokenize(&self, language: &Language) -> impl Iterator<Item = Vec<Token>> {
         let given = if let Locator::Tokens(spans) = &self.locator { Some(spans) } else { None };
-        let adopt = |spans: &Vec<_>| {
+        let mut length = 0;
+        let ends_stretch = move |span: &Range<usize>| {
+            length += 1;
+            let ends =
+                length >= MOST_GIVEN || length >= MOST_GIVEN / 2 && &self.text[span.clone()] == ".";
+            length *= usize::from(!ends);
+            ends
+        };
+        let adopt = |spans: &[Range<usize>]| {
             let mut tokens = Vec::new();
             language.adopt_spans(&self.text, spans, &mut tokens);
             tokens
@@ -101,8 +112,9 @@ impl<'a> Input<'a> {
             tokens
         };
         given
+            .map_or(&[][..], Vec::as_slice)
+            .split_inclusive(ends_stretch)
             .map(adopt)
-            .into_iter()
             .chain(stretches(if given.is_some() { "" } else { &self.text }).map(split))
     }
 

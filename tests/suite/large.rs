@@ -40,6 +40,16 @@ fn a_text_of_many_stretches_gets_the_answers_of_its_sentences() {
 }
 
 #[test]
+fn a_long_list_of_tokens_loses_no_unit() {
+    let tokens = ["We", "gave", "it", "up", "."].repeat(50_001);
+    let reply =
+        Home::new().serve("").post("/segment", json!({"tokens": tokens, "model": "en"})).json();
+    let units = reply["units"].as_array().unwrap();
+    assert_eq!(units.len(), 50_001);
+    assert_eq!(units[50_000]["spans"], json!([[250_001, 250_002], [250_003, 250_004]]));
+}
+
+#[test]
 fn each_request_gets_its_own_lists_however_often_others_were_sent() {
     let server = Home::new().serve("");
     let lists = [
